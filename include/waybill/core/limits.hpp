@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// The default of each limit. An option of the same name raises it.
+namespace waybill::limits {
+
+inline constexpr std::size_t max_depth = 512;
+inline constexpr std::uint64_t max_file = std::uint64_t{2} << 30;
+inline constexpr std::size_t max_message = std::size_t{64} << 20;
+inline constexpr std::size_t max_queue = std::size_t{64} << 20;
+inline constexpr std::size_t max_peers = 10'000;
+
+}  // namespace waybill::limits

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace waybill {
+
+/// The length of the well-formed sequence that starts with the non-ASCII byte at `at`, or 0 if there is none.
+/// Overlong forms, surrogates and values above U+10FFFF are not well formed.
+inline std::size_t utf8_sequence_length(const char* at, const char* end) noexcept {
+  const auto byte = [at](int index) -> unsigned { return static_cast<unsigned char>(at[index]); };
+  const auto continues = [&](int index) { return (byte(index) & 0xC0U) == 0x80U; };
+  const unsigned lead = byte(0);
+  if (lead < 0xE0) return lead >= 0xC2 && end - at >= 2 && continues(1) ? 2 : 0;
+  if (lead < 0xF0) {
+    if (end - at < 3 || !continues(1) || !continues(2)) return 0;
+    return (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xED && byte(1) > 0x9F) ? 0 : 3;
+  }
+  if (lead > 0xF4 || end - at < 4 || !continues(1) || !continues(2) || !continues(3)) return 0;
+  return (lead == 0xF0 && byte(1) < 0x90) || (lead == 0xF4 && byte(1) > 0x8F) ? 0 : 4;
+}
+
+/// The offset of the first byte that is not part of well-formed UTF-8, or `npos`.
+std::size_t find_invalid_utf8(std::string_view text) noexcept;
+
+inline bool is_utf8(std::string_view text) noexcept { return find_invalid_utf8(text) == std::string_view::npos; }
+
+/// What `take_code_point` gives for a byte that is not part of well-formed UTF-8.
+inline constexpr char32_t invalid_code_point = 0xFFFFFFFF;
+
+/// Removes one character, or one stray byte, from the front of a non-empty `text`.
+char32_t take_code_point(std::string_view& text) noexcept;
+
+void append_utf8(std::string& text, char32_t code_point);
+
+constexpr bool is_high_surrogate(char32_t unit) noexcept { return unit >= 0xD800 && unit <= 0xDBFF; }
+constexpr bool is_low_surrogate(char32_t unit) noexcept { return unit >= 0xDC00 && unit <= 0xDFFF; }
+constexpr char32_t join_surrogates(char32_t high, char32_t low) noexcept {
+  return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+}
+constexpr char16_t high_surrogate_of(char32_t code_point) noexcept {
+  return static_cast<char16_t>(0xD800 + ((code_point - 0x10000) >> 10));
+}
+constexpr char16_t low_surrogate_of(char32_t code_point) noexcept {
+  return static_cast<char16_t>(0xDC00 + (code_point & 0x3FF));
+}
+
+/// Appends UTF-16 or UTF-32 as UTF-8. Stops at a unit that is no character, such as half a pair, and returns false.
+bool append_as_utf8(std::string& text, std::u16string_view units);
+bool append_as_utf8(std::string& text, std::u32string_view units);
+
+}  // namespace waybill
