@@ -1,0 +1,6 @@
+// All of Waybill: reflection, JSON and links.
+#pragma once
+
+#include <waybill/link/link.hpp>
+#include <waybill/transport/address.hpp>
+#include <waybill/transport/connection.hpp>

@@ -1,0 +1,107 @@
+#include "transport/sockets.hpp"
+
+#include <algorithm>
+
+#ifdef _WIN32
+#include <winsock2.h>
+// These need the types of winsock2.h.
+#include <mstcpip.h>
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#endif
+
+namespace waybill::transport {
+
+#ifdef _WIN32
+
+void set_keepalive(NativeSocket socket, std::chrono::seconds limit) {
+  // Windows sends ten probes.
+  const auto milliseconds = static_cast<ULONG>(limit.count() * 1000);
+  tcp_keepalive settings{1, milliseconds / 2, milliseconds / 20};
+  DWORD unused = 0;
+  ::WSAIoctl(socket, SIO_KEEPALIVE_VALS, &settings, sizeof settings, nullptr, 0, &unused, nullptr, nullptr);
+}
+
+void keep_from_children(NativeSocket socket) {
+  ::SetHandleInformation(reinterpret_cast<HANDLE>(socket), HANDLE_FLAG_INHERIT, 0);
+}
+
+// That is the default, and SO_REUSEADDR would let a second listener take the port.
+void allow_rebinding(NativeSocket /*socket*/) {}
+
+#else
+
+namespace {
+
+constexpr int probes = 3;
+
+void set_option(NativeSocket socket, int level, int name, int value) {
+  (void)::setsockopt(static_cast<int>(socket), level, name, &value, sizeof value);
+}
+
+template <class T>
+T get_option(NativeSocket socket, int level, int name) {
+  T value{};
+  socklen_t size = sizeof value;
+  (void)::getsockopt(static_cast<int>(socket), level, name, &value, &size);
+  return value;
+}
+
+}  // namespace
+
+void set_keepalive(NativeSocket socket, std::chrono::seconds limit) {
+  const int seconds = static_cast<int>(limit.count());
+  const int interval = std::max(1, seconds / (2 * probes));
+  const int count = std::clamp(seconds - 1, 1, probes);
+  const int idle = std::max(1, seconds - (count * interval));
+  set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
+#ifdef __APPLE__
+  set_option(socket, IPPROTO_TCP, TCP_KEEPALIVE, idle);
+#else
+  set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, idle);
+#endif
+  set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, interval);
+  set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, count);
+}
+
+// NOLINTNEXTLINE(*-vararg): the system's interface
+void keep_from_children(NativeSocket socket) { (void)::fcntl(static_cast<int>(socket), F_SETFD, FD_CLOEXEC); }
+
+void allow_rebinding(NativeSocket socket) { set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1); }
+
+#endif
+
+#ifdef __linux__
+
+std::chrono::seconds keepalive_of(NativeSocket socket) {
+  if (get_option<int>(socket, SOL_SOCKET, SO_KEEPALIVE) == 0) return {};
+  const auto tcp = [socket](int name) { return get_option<int>(socket, IPPROTO_TCP, name); };
+  return std::chrono::seconds(tcp(TCP_KEEPIDLE) + (tcp(TCP_KEEPCNT) * tcp(TCP_KEEPINTVL)));
+}
+
+std::size_t unacknowledged_bytes(NativeSocket socket) {
+  int bytes = 0;
+  (void)::ioctl(static_cast<int>(socket), TIOCOUTQ, &bytes);  // NOLINT(*-vararg): the system's interface
+  return static_cast<std::size_t>(bytes);
+}
+
+bool is_unanswered(NativeSocket socket, std::chrono::seconds limit) {
+  const auto info = get_option<tcp_info>(socket, IPPROTO_TCP, TCP_INFO);
+  const bool asked = info.tcpi_retransmits > 1 || info.tcpi_probes > 1;
+  return asked && std::chrono::milliseconds(info.tcpi_last_ack_recv) >= limit;
+}
+
+#else
+
+std::chrono::seconds keepalive_of(NativeSocket /*socket*/) { return {}; }
+std::size_t unacknowledged_bytes(NativeSocket /*socket*/) { return 0; }
+bool is_unanswered(NativeSocket /*socket*/, std::chrono::seconds /*limit*/) { return false; }
+
+#endif
+
+}  // namespace waybill::transport
