@@ -33,3 +33,59 @@ function(waybill_add_library target public_name)
     target_compile_definitions(${target} PUBLIC WAYBILL_SHARED)
   endif()
 endfunction()
+
+# Tests and examples spend their time compiling, not running, and the code under test is in the library.
+function(waybill_skip_optimising target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
+# Shared libraries hide their private functions, which the command line and the tests call. So a shared build also
+# archives each library's objects as TARGET_internals.
+function(waybill_finish_libraries)
+  if(NOT BUILD_SHARED_LIBS)
+    return()
+  endif()
+  foreach(target waybill_json waybill)
+    if(TARGET ${target})
+      add_library(${target}_internals STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${target}>)
+      set_target_properties(${target}_internals PROPERTIES LINKER_LANGUAGE CXX)
+      foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_FEATURES LINK_OPTIONS)
+        set_property(TARGET ${target}_internals
+          PROPERTY INTERFACE_${property} $<TARGET_PROPERTY:${target},INTERFACE_${property}>)
+      endforeach()
+      get_target_property(libraries ${target} LINK_LIBRARIES)
+      list(TRANSFORM libraries REPLACE "^waybill(::|_)json$" waybill_json_internals)
+      target_link_libraries(${target}_internals INTERFACE ${libraries})
+    endif()
+  endforeach()
+
+  # The helpers in src/core keep no state, so the second library takes a hidden copy of those that it calls.
+  if(TARGET waybill)
+    add_library(waybill_helpers STATIC "$<FILTER:$<TARGET_OBJECTS:waybill_json>,INCLUDE,\\.dir/core/>")
+    set_target_properties(waybill_helpers PROPERTIES LINKER_LANGUAGE CXX)
+    target_link_libraries(waybill PRIVATE $<BUILD_INTERFACE:waybill_helpers>)
+  endif()
+endfunction()
+
+# Like target_link_libraries(TARGET PRIVATE ...), for a target of this tree that also uses the private headers.
+function(waybill_link_internals target)
+  set(libraries ${ARGN})
+  if(BUILD_SHARED_LIBS)
+    list(TRANSFORM libraries REPLACE "^waybill(::|_)json$" waybill_json_internals)
+    list(TRANSFORM libraries REPLACE "^(waybill::)?waybill$" waybill_internals)
+  endif()
+  target_link_libraries(${target} PRIVATE ${libraries})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+# The library that an example or a page of the manual needs, judged by its text.
+function(waybill_library_for file out)
+  file(STRINGS ${file} uses_links REGEX "waybill/waybill\\.hpp|waybill::(open\\(|Link)" ENCODING UTF-8)
+  if(uses_links)
+    set(${out} waybill::waybill PARENT_SCOPE)
+  else()
+    set(${out} waybill::json PARENT_SCOPE)
+  endif()
+endfunction()

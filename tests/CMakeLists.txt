@@ -3,21 +3,40 @@ include(GoogleTest)
 
 set(WAYBILL_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Outside test files. Tests skip without them")
 
+# The system's Python comes first: it is the one that sees the distribution's packages.
+find_program(WAYBILL_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+if(WAYBILL_PRECOMPILE_HEADERS)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+  waybill_configure(test_headers)
+  waybill_skip_optimising(test_headers)
+  target_link_libraries(test_headers PRIVATE GTest::gtest)
+  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h>
+    <chrono> <condition_variable> <filesystem> <fstream> <future> <random> <span> <thread> <unordered_map> <variant>)
+endif()
+
 # waybill_add_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME_test.
 # It may include the library's private headers.
 function(waybill_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
   waybill_configure(${name}_test)
-  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  waybill_link_internals(${name}_test ${arg_LIBRARIES} GTest::gtest_main)
   target_compile_definitions(${name}_test PRIVATE WAYBILL_DATA_DIR="${WAYBILL_DATA_DIR}")
-  # Tests spend their time compiling, not running, and the code under test is in the library.
-  if(NOT MSVC)
-    target_compile_options(${name}_test PRIVATE -O0)
+  waybill_skip_optimising(${name}_test)
+  if(WAYBILL_PRECOMPILE_HEADERS)
+    target_precompile_headers(${name}_test REUSE_FROM test_headers)
+    # A test with flags of its own, such as -fno-rtti, reads the headers as text instead.
+    target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch>)
   endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 120 LABELS ${name})
 endfunction()
+
+add_subdirectory(docs)
+add_subdirectory(package)
+add_subdirectory(structure)
 
 add_subdirectory(core)

@@ -1,0 +1,17 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that the commands need. `boost` and `node` stand for whatever provides them here.
+
+BUILD_PACKAGES=(
+  g++ cmake ninja-build pkg-config
+  boost libfast-float-dev libdragonbox-dev libcli11-dev libssl-dev libnats-dev
+  node ca-certificates
+)
+PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)
+TEST_PACKAGES=(
+  libgtest-dev libgmock-dev libglm-dev libeigen3-dev
+  nats-server chromium iproute2 openssl
+  "${PYTHON_PACKAGES[@]}"
+)
+BENCH_PACKAGES=(
+  libbenchmark-dev libsimdjson-dev rapidjson-dev nlohmann-json3-dev libcereal-dev libzmq3-dev
+)

@@ -1,0 +1,112 @@
+"""Runs clang-tidy on every C++ source of a build, several sources at a time.
+
+Most of clang-tidy's time goes to the headers of the standard library, GoogleTest and Boost, whose findings it then
+hides. So sources with the same flags are joined into one unit, which reads those headers once. Sources that define
+the same name go to different units, and a unit that still does not compile is split.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parents[2]
+MOST_PER_UNIT = 16
+TYPE = re.compile(r"^(?:struct|class|union|enum(?: class)?|concept|using|#define) (\w+)(?:[ (]|$)", re.MULTILINE)
+FUNCTION_OR_VARIABLE = re.compile(r"^[\w\[][\w:<>,&*\[\] ]*[ &*]([a-z_]\w*)(?:\(| =|\{|\[|;)", re.MULTILINE)
+# Flags that do not change what a source means, or that only GCC can use.
+IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*)|-W(no-)?invalid-pch|-c")
+
+
+@dataclass
+class Unit:
+    flags: tuple[str, ...]
+    sources: list[Path] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+
+
+def flags_of(command: str, source: Path) -> Iterator[str]:
+    words = iter(shlex.split(command)[1:])
+    for word in words:
+        if word in ("-o", "-include"):
+            value = next(words)
+            if word == "-include" and "cmake_pch" not in value:
+                yield from (word, value)
+        elif word != str(source) and not IRRELEVANT.fullmatch(word):
+            yield word
+
+
+def names_defined_in(source: Path) -> set[str]:
+    """A guess from the layout: clang-format starts each definition at namespace scope in the first column."""
+    text = source.read_text(encoding="utf-8")
+    return set(TYPE.findall(text) + FUNCTION_OR_VARIABLE.findall(text)) - {"namespace"}
+
+
+def plan(build: Path, wanted: list[Path]) -> list[Unit]:
+    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+    commands = {Path(entry["file"]): entry["command"] for entry in entries}
+    units: list[Unit] = []
+    for source, command in sorted(commands.items()):
+        if source.is_relative_to(build) or not any(source.is_relative_to(path) for path in wanted):
+            continue
+        flags = tuple(flags_of(command, source))
+        names = names_defined_in(source)
+        fits = (u for u in units if u.flags == flags and len(u.sources) < MOST_PER_UNIT and not u.names & names)
+        unit = next(fits, None)
+        if unit is None:
+            unit = Unit(flags)
+            units.append(unit)
+        unit.sources.append(source)
+        unit.names |= names
+    return sorted(units, key=lambda unit: -len(unit.sources))
+
+
+def run_tidy(sources: list[Path], flags: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", encoding="utf-8") as joined:
+        joined.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
+        joined.flush()
+        # The compiler's own warnings are left to the build, since joined sources may shadow each other's names.
+        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
+                   joined.name if len(sources) > 1 else str(sources[0]), "--", *flags, "-w"]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def check(sources: list[Path], flags: tuple[str, ...]) -> bool:
+    started = time.monotonic()
+    result = run_tidy(sources, flags)
+    names = " ".join(str(source.relative_to(ROOT)) for source in sources)
+    clash = re.search(r".*\[clang-diagnostic-error\]", result.stdout)
+    if clash and len(sources) > 1:
+        print(f"Splitting a unit whose sources clash: {clash[0]}", flush=True)
+        half = len(sources) // 2
+        return all([check(sources[:half], flags), check(sources[half:], flags)])
+    print(f"{time.monotonic() - started:5.1f} s  {names}", flush=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("build", type=Path, help="a folder with compile_commands.json")
+    parser.add_argument("paths", type=Path, nargs="*", default=[ROOT], help="check only these files and folders")
+    arguments = parser.parse_args()
+    units = plan(arguments.build.resolve(), [path.resolve() for path in arguments.paths])
+    if not units:
+        parser.error("the build compiles none of these sources")
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        passed = list(pool.map(lambda unit: check(unit.sources, unit.flags), units))
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,8 @@
+add_test(NAME Structure.IncludesStayWithinTheLayers COMMAND ${WAYBILL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
+if(NOT MSVC)
+  add_test(NAME Structure.PublicHeadersCompileAloneAndAfterHostileMacros
+    COMMAND ${WAYBILL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/headers.py ${CMAKE_CXX_COMPILER})
+endif()
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 600 LABELS structure)

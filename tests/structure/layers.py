@@ -1,0 +1,55 @@
+"""Each layer includes only those below it, and public headers include only Waybill's and the standard's."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
+
+# Every layer may also include itself and core.
+CODEC = {"codec", "reflect", "json", "value"}
+USES: dict[str, set[str]] = {
+    "core": set(),
+    "value": set(),
+    "reflect": {"value"},
+    "json": {"value"},
+    "codec": CODEC,
+    "schema": CODEC,
+    "unreal": CODEC,
+    "frame": set(),
+    "transport": {"frame"},
+    "link": CODEC | {"transport", "frame"},
+}
+LAYERS_WITH_SOCKETS = {"transport", "link"}
+
+
+def fault_in(layer: str, is_public: bool, bracket: str, header: str) -> str:
+    """`layer` is empty for the umbrella headers."""
+    is_ours = header.startswith("waybill/")
+    if is_public and not is_ours and (bracket == '"' or not re.fullmatch(r"[a-z_]+", header)):
+        return "a public header includes only <waybill/...> and the C++ standard's headers"
+    if re.match(r"boost/|openssl/|nats[/.]", header) and layer not in LAYERS_WITH_SOCKETS:
+        return f"{layer} must build without Boost, OpenSSL and NATS"
+    if layer and (is_ours or (bracket == '"' and "/" in header)):
+        used = header.removeprefix("waybill/").split("/")[0]
+        if (is_ours or used in USES or used == "..") and used not in USES[layer] | {layer, "core"}:
+            return f"{layer} may not use {used}"
+    return ""
+
+
+def faults_under(folder: Path, is_public: bool) -> Iterator[str]:
+    for path in sorted(folder.rglob("*.[ch]pp")):
+        layer = path.relative_to(folder).parts[0] if path.parent != folder else ""
+        if layer and layer not in USES:
+            yield f"{path}: {layer} is not one of the layers"
+            continue
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if (match := INCLUDE.match(line)) and (fault := fault_in(layer, is_public, match[1], match[2])):
+                yield f"{path}:{number}: {match[2]}: {fault}"
+
+
+if __name__ == "__main__":
+    faults = [*faults_under(ROOT / "include/waybill", True), *faults_under(ROOT / "src", False)]
+    sys.exit("\n".join(faults) or None)
