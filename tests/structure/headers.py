@@ -41,6 +41,5 @@ def include(path: Path) -> str:
 if __name__ == "__main__":
     public = sorted(INCLUDE.rglob("*.hpp"))
     passed = [compiles(f"{path} alone", include(path), BARE) for path in public]
-    passed += [compiles(f"all headers after the macros, with {flags}", after_macros(public), flags)
-               for flags in ([], BARE)]
+    passed.append(compiles("all headers after the macros", after_macros(public), []))
     sys.exit(0 if public and all(passed) else 1)

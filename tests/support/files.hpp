@@ -11,9 +11,10 @@
 #include <gtest/gtest.h>
 
 /// Skips the test, saying so, where the outside test files are absent.
-#define SKIP_WITHOUT_DATA()                                                                         \
-  if (!std::filesystem::exists(WAYBILL_DATA_DIR)) GTEST_SKIP() << "the outside test files are not " \
-                                                                  "in " WAYBILL_DATA_DIR
+#define SKIP_WITHOUT_DATA()                         \
+  if (!std::filesystem::exists(WAYBILL_DATA_DIR))   \
+  GTEST_SKIP() << "the outside test files are not " \
+                  "in " WAYBILL_DATA_DIR
 
 namespace waybill::test {
 
