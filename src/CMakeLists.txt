@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 waybill_add_library(waybill_json json)
 target_link_libraries(waybill_json PUBLIC Threads::Threads)
 add_subdirectory(core)
+add_subdirectory(json)
 
 if(WAYBILL_LINKS)
   find_package(Boost 1.81 CONFIG REQUIRED)

@@ -40,3 +40,4 @@ add_subdirectory(package)
 add_subdirectory(structure)
 
 add_subdirectory(core)
+add_subdirectory(json)

@@ -1,0 +1,22 @@
+// Base64, as in RFC 4648.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <waybill/core/result.hpp>
+
+namespace waybill {
+
+constexpr std::size_t base64_size(std::size_t bytes) noexcept { return (bytes + 2) / 3 * 4; }
+
+/// Writes exactly `base64_size` characters, padding included, and returns their end.
+char* write_base64(char* out, std::span<const std::byte> bytes) noexcept;
+
+/// Replaces the contents of `out`, which is empty after an error. Padding is optional; line breaks and the URL
+/// alphabet are taken. Bits beyond the last whole byte must be zero.
+Result<void> read_base64(std::string_view text, std::vector<std::byte>& out);
+
+}  // namespace waybill

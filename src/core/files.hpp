@@ -1,0 +1,25 @@
+// Whole files in and out. Each error names the file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <waybill/core/buffer.hpp>
+#include <waybill/core/result.hpp>
+
+namespace waybill {
+
+/// Replaces the contents of `out` with those of a file, or of a pipe up to its end.
+Result<void> read_file(const std::filesystem::path& path, Buffer& out, std::uint64_t max_file);
+
+/// Leaves the old file or the new one, never a mixture, and returns once the new one is on the disk. Permissions and
+/// symbolic links are kept; other hard links keep the old contents. Devices and pipes are written in place.
+Result<void> replace_file(const std::filesystem::path& path, std::string_view contents);
+
+/// A path as UTF-8, and back, whatever the locale or code page.
+std::string path_text(const std::filesystem::path& path);
+std::filesystem::path path_from_utf8(std::string_view text);
+
+}  // namespace waybill

@@ -1,0 +1,137 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+
+#include "core/file_system.hpp"
+
+namespace waybill::file_system {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_transfer = std::size_t{1} << 30;
+
+std::error_code last_error() noexcept { return {errno, std::generic_category()}; }
+
+template <class Call>
+auto uninterrupted(Call call) noexcept {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+int open_file(const fs::path& path, int flags, mode_t mode = 0) noexcept {
+  return uninterrupted([&] { return ::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, mode); });
+}
+
+std::error_code write_all(int file, std::string_view bytes) noexcept {
+  while (!bytes.empty()) {
+    const auto count =
+        uninterrupted([&] { return ::write(file, bytes.data(), std::min(bytes.size(), largest_transfer)); });
+    if (count < 0) return last_error();
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return {};
+}
+
+/// Some file systems cannot sync, and say so with EINVAL.
+std::error_code sync_file(int file) noexcept {
+  return uninterrupted([&] { return ::fsync(file); }) == 0 || errno == EINVAL ? std::error_code() : last_error();
+}
+
+/// Network file systems may report a full disk only here.
+std::error_code close_after(int file, std::error_code error) noexcept {
+  return ::close(file) == 0 || errno == EINTR || error ? error : last_error();
+}
+
+/// Only root may give a file away, but its owner may still choose among their own groups. A file system without
+/// owners or modes refuses these calls, and has nothing to keep.
+void copy_permissions(const struct stat& from, int file) noexcept {
+  [[maybe_unused]] const bool group_kept =
+      ::fchown(file, from.st_uid, from.st_gid) == 0 || ::fchown(file, static_cast<uid_t>(-1), from.st_gid) == 0;
+  ::fchmod(file, from.st_mode & 07777);
+}
+
+/// Makes a rename outlast a power cut. The file is already replaced, so a failure is not reported.
+void sync_folder_of(const fs::path& path) {
+  const int folder = open_file(path.has_parent_path() ? path.parent_path() : ".", O_RDONLY | O_DIRECTORY);
+  if (folder >= 0) close_after(folder, sync_file(folder));
+}
+
+/// Names such as /dev/stdout stand for a descriptor, even where it is open on an ordinary file.
+bool names_a_descriptor(std::string_view path) noexcept {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
+}  // namespace
+
+Input::Input(const fs::path& path, std::error_code& error) noexcept : handle_(open_file(path, O_RDONLY)) {
+  if (handle_ < 0) error = last_error();
+}
+
+Input::~Input() {
+  if (handle_ >= 0) ::close(static_cast<int>(handle_));
+}
+
+std::uint64_t Input::size() const noexcept {
+  struct stat status{};
+  const bool known = ::fstat(static_cast<int>(handle_), &status) == 0 && S_ISREG(status.st_mode);
+  return known ? static_cast<std::uint64_t>(status.st_size) : 0;
+}
+
+std::size_t Input::read(std::span<char> room, std::error_code& error) const noexcept {
+  const auto count = uninterrupted(
+      [&] { return ::read(static_cast<int>(handle_), room.data(), std::min(room.size(), largest_transfer)); });
+  if (count < 0) error = last_error();
+  return count < 0 ? 0 : static_cast<std::size_t>(count);
+}
+
+bool is_stream(const fs::path& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 && (!S_ISREG(status.st_mode) || names_a_descriptor(path.native()));
+}
+
+std::error_code write_stream(const fs::path& path, std::string_view contents) {
+  const int file = open_file(path, O_WRONLY | (names_a_descriptor(path.native()) ? O_APPEND : 0));
+  return file < 0 ? last_error() : close_after(file, write_all(file, contents));
+}
+
+fs::path link_target(const fs::path& path, std::error_code& error) {
+  constexpr int most_links = 40;
+  fs::path target = path;
+  for (int i = 0; i < most_links; ++i) {
+    std::error_code not_a_link;
+    const fs::path next = fs::read_symlink(target, not_a_link);
+    if (not_a_link) return target;
+    target = target.parent_path() / next;
+  }
+  error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+  return {};
+}
+
+std::error_code replace(const fs::path& target, const fs::path& spare, std::string_view contents) {
+  struct stat old{};
+  const bool exists = ::stat(target.c_str(), &old) == 0;
+  // A rename needs no right to the file itself, so it would go through a read-only one.
+  if (exists && ::faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS) != 0) return last_error();
+  const int file = open_file(spare, O_WRONLY | O_CREAT | O_EXCL, exists ? 0600 : 0666);
+  if (file < 0) return last_error();
+
+  std::error_code error = write_all(file, contents);
+  if (exists) copy_permissions(old, file);
+  error = close_after(file, error ? error : sync_file(file));
+  if (!error && std::rename(spare.c_str(), target.c_str()) != 0) error = last_error();
+  if (error) {
+    ::unlink(spare.c_str());
+  } else {
+    sync_folder_of(target);
+  }
+  return error;
+}
+
+}  // namespace waybill::file_system

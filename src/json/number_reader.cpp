@@ -1,0 +1,116 @@
+#include "json/number_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fast_float/fast_float.h>
+
+namespace waybill::json {
+namespace {
+
+using namespace digits;
+
+const char* skip_digits(const char* at, const char* end) noexcept {
+  for (; end - at >= 8; at += 8) {
+    if (const std::uint64_t stops = strangers(load(at) ^ eight_zeros); stops != 0) {
+      return at + (std::countr_zero(stops) / 8);
+    }
+  }
+  while (at != end && is_digit(*at)) ++at;
+  return at;
+}
+
+/// Null if there are no digits.
+const char* skip_some_digits(const char* at, const char* end) noexcept {
+  const char* const stop = skip_digits(at, end);
+  return stop == at ? nullptr : stop;
+}
+
+/// The value of what follows an `e`. It saturates far beyond the length of any text.
+std::int64_t exponent_value(std::string_view text) noexcept {
+  constexpr std::int64_t most = std::int64_t{1} << 56;
+  std::int64_t value = 0;
+  for (const char c : text) {
+    if (is_digit(c)) value = std::min(most, (value * 10) + (c - '0'));
+  }
+  return text.starts_with('-') ? -value : value;
+}
+
+bool append_digit(std::uint64_t& value, unsigned digit) noexcept {
+  if (value > (std::numeric_limits<std::uint64_t>::max() - digit) / 10) return false;
+  value = (value * 10) + digit;
+  return true;
+}
+
+template <class Real>
+const char* read_any(const char* at, const char* end, Real& out) noexcept {
+  const char* const stop = skip_number(at, end);
+  if (stop == nullptr) return nullptr;
+  // Releases of fast_float differ in the code that they give for underflow and overflow, but not in the value.
+  Real value = 0;
+  fast_float::from_chars(at, stop, value);
+  if (std::isinf(value)) return nullptr;
+  out = value;
+  return stop;
+}
+
+}  // namespace
+
+const char* skip_number(const char* at, const char* end) noexcept {
+  if (at != end && *at == '-') ++at;
+  const char* const first = at;
+  at = skip_some_digits(at, end);
+  if (at == nullptr || (*first == '0' && at - first > 1)) return nullptr;
+  if (at != end && *at == '.') at = skip_some_digits(at + 1, end);
+  if (at == nullptr || at == end || to_lower(*at) != 'e') return at;
+  if (++at != end && (*at == '+' || *at == '-')) ++at;
+  return skip_some_digits(at, end);
+}
+
+const char* read_number(const char* at, const char* end, double& out) noexcept { return read_any(at, end, out); }
+const char* read_number(const char* at, const char* end, float& out) noexcept { return read_any(at, end, out); }
+
+const char* digits::read_long_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept {
+  const char* const first = at;
+  std::uint64_t value = 0;
+  for (; end - at >= 8 && at - first < 16; at += 8) {
+    const std::uint64_t bytes = load(at) ^ eight_zeros;
+    if (strangers(bytes) != 0) break;
+    value = (value * ten_to_8) + gather(bytes);
+  }
+  for (; at != end && is_digit(*at) && at - first < 20; ++at) value = (value * 10) + static_cast<unsigned>(*at - '0');
+  const std::ptrdiff_t count = at - first;
+  if (count == 0 || count > 19 || (count > 1 && *first == '0')) return nullptr;
+  if (at != end && starts_fraction_or_exponent(*at)) return nullptr;
+  magnitude = value;
+  return at;
+}
+
+Whole whole_number(std::string_view number, bool& negative, std::uint64_t& magnitude) noexcept {
+  negative = number.starts_with('-');
+  const std::size_t e = number.find_first_of("eE");
+  const std::string_view mantissa = number.substr(0, e);
+  const std::size_t last = mantissa.find_last_of("123456789");
+  if (last == std::string_view::npos) {
+    magnitude = 0;
+    return Whole::yes;
+  }
+  // The power of ten that the last digit other than zero stands for.
+  const std::size_t point = std::min(mantissa.find('.'), mantissa.size());
+  std::int64_t power = static_cast<std::int64_t>(point) - static_cast<std::int64_t>(last) - (last < point ? 1 : 0);
+  if (e != std::string_view::npos) power += exponent_value(number.substr(e + 1));
+  if (power < 0) return Whole::fraction;
+
+  std::uint64_t value = 0;
+  for (const char c : mantissa.substr(0, last + 1)) {
+    if (is_digit(c) && !append_digit(value, static_cast<unsigned>(c - '0'))) return Whole::too_large;
+  }
+  for (; power > 0; --power) {
+    if (!append_digit(value, 0)) return Whole::too_large;
+  }
+  magnitude = value;
+  return Whole::yes;
+}
+
+}  // namespace waybill::json

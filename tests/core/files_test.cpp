@@ -1,0 +1,153 @@
+#include "core/files.hpp"
+
+#include <array>
+#include <csignal>
+#include <iterator>
+#include <thread>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
+#include <waybill/core/limits.hpp>
+
+#include "support/files.hpp"
+#include "support/results.hpp"
+
+namespace waybill {
+namespace {
+
+namespace fs = std::filesystem;
+using test::contents_of;
+using test::fails;
+using test::put_contents;
+using test::succeeds;
+
+class Files : public testing::Test {
+ protected:
+  [[nodiscard]] std::ptrdiff_t file_count() const { return std::distance(fs::directory_iterator(folder.path()), {}); }
+
+  test::Scratch folder;
+  fs::path file = folder / "scene.json";
+  Buffer buffer;
+};
+
+TEST_F(Files, ComeBackByteForByte) {
+  const fs::path path = folder / path_from_utf8("場面 🤖.json");
+  EXPECT_EQ(path_text(path.filename()), "場面 🤖.json");
+  for (const std::string& contents : {std::string(100'000, 'x'), std::string("a\r\n\0\x1A\n", 6), std::string()}) {
+    ASSERT_TRUE(succeeds(replace_file(path, contents)));
+    ASSERT_TRUE(succeeds(read_file(path, buffer, contents.size())));
+    EXPECT_EQ(buffer.view(), contents);
+  }
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Files, ErrorsNameTheFileAndTheCause) {
+  EXPECT_TRUE(fails(read_file(file, buffer, limits::max_file), ErrorCode::io, {"scene.json: ", "no such file"}));
+  EXPECT_TRUE(fails(read_file(folder.path(), buffer, limits::max_file), ErrorCode::io, {"is a folder"}));
+  EXPECT_TRUE(fails(replace_file(folder.path(), "1"), ErrorCode::io, {"is a folder"}));
+  EXPECT_TRUE(fails(replace_file(folder / "no" / "a.json", "1"), ErrorCode::io, {"a.json: ", "folder does not exist"}));
+  EXPECT_TRUE(fails(replace_file("", "1"), ErrorCode::io, {"empty"}));
+  EXPECT_TRUE(fails(replace_file(folder / std::string("a\0b", 3), "1"), ErrorCode::io, {"NUL"}));
+  EXPECT_EQ(file_count(), 0);
+}
+
+TEST_F(Files, OnePastTheLimitIsRefusedUnread) {
+  put_contents(file, std::string(1025, 'x'));
+  EXPECT_TRUE(fails(read_file(file, buffer, 1024), ErrorCode::limit, {"1025 bytes", "max_file, 1 KiB"}));
+  EXPECT_EQ(buffer.capacity(), 0);
+}
+
+#ifndef _WIN32
+
+/// Runs `work` in a process of its own, whose exit status says whether it returned true.
+template <class Work>
+pid_t start(Work work) {
+  const pid_t child = fork();
+  if (child == 0) _exit(work() ? 0 : 1);
+  return child;
+}
+
+bool ends_well(pid_t child) {
+  int status = -1;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+TEST_F(Files, PipesAreReadToTheirEndAndWrittenInPlace) {
+  ASSERT_EQ(mkfifo(file.c_str(), 0600), 0);
+  const std::string contents(300'000, 'x');
+  const std::jthread writer([&] { EXPECT_TRUE(succeeds(replace_file(file, contents))); });
+  EXPECT_TRUE(succeeds(read_file(file, buffer, limits::max_file)));
+  EXPECT_EQ(buffer.view(), contents);
+  EXPECT_TRUE(fs::is_fifo(file));
+}
+
+TEST_F(Files, AnEndlessDeviceStopsAtTheLimit) {
+  EXPECT_TRUE(fails(read_file("/dev/zero", buffer, 4096), ErrorCode::limit, {"more than 4 KiB", "max_file"}));
+}
+
+TEST_F(Files, KeepTheirPermissions) {
+  put_contents(file, "old");
+  fs::permissions(file, fs::perms{0750});
+  ASSERT_TRUE(succeeds(replace_file(file, "new")));
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms{0750});
+
+  put_contents(folder / "plain", "");
+  ASSERT_TRUE(succeeds(replace_file(folder / "fresh", "")));
+  EXPECT_EQ(fs::status(folder / "fresh").permissions(), fs::status(folder / "plain").permissions());
+}
+
+TEST_F(Files, SymbolicLinksStayLinks) {
+  fs::create_directory(folder / "links");
+  fs::create_symlink("../scene.json", folder / "links/first");
+  fs::create_symlink("links/first", folder / "second");
+  for (const char* const contents : {"through a dangling link", "over the file"}) {
+    ASSERT_TRUE(succeeds(replace_file(folder / "second", contents)));
+    EXPECT_EQ(contents_of(file), contents);
+    EXPECT_TRUE(fs::is_symlink(folder / "second") && fs::is_symlink(folder / "links/first"));
+  }
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_TRUE(fails(replace_file(folder / "loop", "1"), ErrorCode::io, {"symbolic link"}));
+}
+
+TEST_F(Files, TheLongestNameCanBeSaved) { EXPECT_TRUE(succeeds(replace_file(folder / std::string(255, 'n'), "1"))); }
+
+// A limit on file size makes a write fail part of the way through, as a full disk does, and needs no privilege.
+TEST_F(Files, RunningOutOfRoomLeavesTheOldFile) {
+  put_contents(file, "old");
+  EXPECT_TRUE(ends_well(start([&] {
+    const rlimit room{4096, 4096};
+    return std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &room) == 0 &&
+           fails(replace_file(file, std::string(100'000, 'x')), ErrorCode::io, {"scene.json"});
+  })));
+  EXPECT_EQ(contents_of(file), "old");
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Files, AKilledSaveLeavesTheOldFileOrTheNew) {
+  const std::array versions{std::string(400'000, 'a'), std::string(300'000, 'b')};
+  for (int round = 0; round < 20; ++round) {
+    put_contents(file, versions[0]);
+    const pid_t saver = start([&] {
+      for (std::size_t i = 1; i < 10'000 && replace_file(file, versions[i % 2]); ++i) {
+      }
+      return false;
+    });
+    ASSERT_GT(saver, 0);
+    // The pause only varies where the kill lands. The outcome must be the same for any.
+    std::this_thread::sleep_for(std::chrono::microseconds(round * 300));
+    kill(saver, SIGKILL);
+    EXPECT_FALSE(ends_well(saver));
+    const std::string contents = contents_of(file);
+    ASSERT_TRUE(contents == versions[0] || contents == versions[1]) << contents.size() << " bytes";
+  }
+}
+
+#endif
+
+}  // namespace
+}  // namespace waybill

@@ -1,0 +1,1 @@
+waybill_add_test(number SOURCES number_test.cpp LIBRARIES waybill::json)
