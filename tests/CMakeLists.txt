@@ -41,3 +41,6 @@ add_subdirectory(structure)
 
 add_subdirectory(core)
 add_subdirectory(json)
+if(WAYBILL_LINKS)
+  add_subdirectory(frame)
+endif()

@@ -54,17 +54,17 @@ class WAYBILL_API Deframer {
   /// The rule to answer in. Under `frame=auto` it may change with each call of `next`.
   [[nodiscard]] const SharedFraming& framing() const noexcept { return framing_; }
   /// Whether `frame=auto` has found a rule.
-  [[nodiscard]] bool recognised() const noexcept;
+  [[nodiscard]] bool recognised() const noexcept { return recognised_; }
 
  private:
   enum class Ending : std::uint8_t { open, packet, stream };
 
-  Result<Framing::Cut> cut(std::string_view bytes, bool last);
-  Next next_in_place();
-  Next next_from_held();
+  Result<Framing::Cut> recognise(std::string_view bytes);
+  std::string_view unread();
+  void consume(std::size_t bytes) noexcept;
   void borrow(std::size_t bytes);
-  Next wait_for_more(const Framing::Cut& partial, std::string_view bytes);
   Error too_large(const Framing::Cut& found, std::string_view bytes);
+  Error cut_short(const Framing::Cut& partial, std::string_view bytes);
   Error give_up(const std::string& reason, std::string_view bytes, ErrorCode code = ErrorCode::frame);
   void release() noexcept;
 
@@ -78,6 +78,8 @@ class WAYBILL_API Deframer {
   Framing::Search search_;
   Ending ending_ = Ending::open;
   bool empty_packet_ = false;
+  bool unframed_ = false;
+  bool recognised_ = false;
 };
 
 }  // namespace waybill
