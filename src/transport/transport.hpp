@@ -103,6 +103,8 @@ class Host {
   virtual EventLoop& loop() = 0;
   /// The link's `max_message`, plus room for a frame. Refuse a larger packet before gathering it.
   [[nodiscard]] virtual std::size_t max_packet() const = 0;
+  /// Whether the link's user has ever set a handler for messages, or called `receive`.
+  [[nodiscard]] virtual bool wants_messages() const = 0;
 
   /// Adds a peer, whose address people will read. Null means that the link is closing or has `max_peers`: let go.
   virtual std::shared_ptr<Line> attach(std::shared_ptr<Channel> channel, std::string address, Writes writes) = 0;
@@ -136,6 +138,8 @@ class Transport {
   /// For a client: makes one attempt, which leads to `Host::attach` or `Host::failed`. The link calls it at the start
   /// and after each failure or ended line, unless a line is attached or the transport is exhausted.
   virtual void connect() {}
+  /// For a listener: the link has begun to close, so newcomers should be refused rather than let go.
+  virtual void stop_accepting() {}
 
   // For input that can be seen without a system call. Whoever runs the loop calls these, between its callbacks.
 

@@ -1,0 +1,127 @@
+// Which thread runs the handlers, and for how long.
+#include <utility>
+
+#include "link/dispatcher.hpp"
+
+namespace waybill::links {
+
+Dispatcher::Turn::Turn(Dispatcher& dispatcher, bool attends, Clock::time_point deadline,
+                       const std::function<bool()>& give_up)
+    : dispatcher_(&dispatcher), attends_(attends) {
+  std::unique_lock lock(dispatcher.mutex_);
+  const auto is_free = [&] { return dispatcher.depth_ == 0 || dispatcher.owner_ == std::this_thread::get_id(); };
+  const auto is_decided = [&] { return is_free() || dispatcher.closing_ || give_up(); };
+  if (deadline == Clock::time_point::max()) {
+    dispatcher.changed_.wait(lock, is_decided);
+  } else if (!is_decided()) {
+    dispatcher.changed_.wait_until(lock, deadline, is_decided);
+  }
+  if (!is_free() || dispatcher.closing_) return;
+  dispatcher.owner_ = std::this_thread::get_id();
+  ++dispatcher.depth_;
+  router_ = dispatcher.router_;
+  lock.unlock();
+  was_attended_ = dispatcher.driver_->attended();
+  if (attends_) dispatcher.driver_->set_attended(true);
+}
+
+Dispatcher::Turn::~Turn() {
+  if (!router_) return;
+  Dispatcher& dispatcher = *dispatcher_;
+  if (attends_) dispatcher.driver_->set_attended(was_attended_);
+  if (dispatcher.wants_announcing_) {
+    dispatcher.announced_ = false;
+    if (dispatcher.has_event() || dispatcher.inbox_->has_mail()) dispatcher.announce();
+  }
+  const std::lock_guard lock(dispatcher.mutex_);
+  if (--dispatcher.depth_ != 0) return;
+  dispatcher.owner_ = {};
+  dispatcher.left_at_ = Clock::now();
+  dispatcher.changed_.notify_all();
+}
+
+const Router& Dispatcher::Turn::router() {
+  if (dispatcher_->newest_router_.load(std::memory_order_acquire) != router_.get()) {
+    const std::shared_ptr<const Router> replaced = router_;  // Handlers are destroyed outside the lock.
+    const std::lock_guard lock(dispatcher_->mutex_);
+    router_ = dispatcher_->router_;
+  }
+  return *router_;
+}
+
+bool Dispatcher::is_lively() {
+  const std::lock_guard lock(mutex_);
+  return depth_ != 0 || Clock::now() - left_at_ < std::chrono::milliseconds(200);
+}
+
+std::size_t Dispatcher::poll(std::size_t most) {
+  Turn turn(*this, false, Clock::time_point::min(), [] { return true; });
+  if (!turn) return 0;
+  // Only what waits now, or a flood would never let this return.
+  bool may_take = true;
+  std::size_t count = 0;
+  while (count < most && !closing_ && !stopped_here_) {
+    if (!has_event() && !(std::exchange(may_take, false) && take_mail())) break;
+    count += step(turn);
+  }
+  if (open_handlers_ == 0) stopped_here_ = false;
+  return count;
+}
+
+std::size_t Dispatcher::run(Clock::time_point deadline) {
+  const std::function<bool()> interrupted = [this] { return stop_ || closing_; };
+  Turn turn(*this, true, deadline, interrupted);
+  if (!turn) return 0;
+  std::size_t count = 0;
+  const bool is_timed = deadline != Clock::time_point::max();
+  while (!stop_ && !closing_ && !stopped_here_ && await_event(deadline, interrupted)) {
+    count += step(turn);
+    if (is_timed && Clock::now() >= deadline) break;
+  }
+  if (open_handlers_ == 0) {
+    stopped_here_ = false;
+    if (interrupted()) stop_ = false;
+  }
+  return count;
+}
+
+void Dispatcher::start(std::shared_ptr<void> owner) {
+  const std::lock_guard lock(mutex_);
+  if (closing_ || thread_.joinable()) return;
+  if (depth_ == 0) stop_ = false;
+  thread_ = std::thread([this, owner = std::move(owner)] { run(Clock::time_point::max()); });
+}
+
+void Dispatcher::stop() {
+  std::unique_lock lock(mutex_);
+  if (owner_ == std::this_thread::get_id()) {
+    stopped_here_ = true;
+    if (thread_.get_id() == owner_) thread_.detach();
+    return;
+  }
+  const bool was_started = thread_.joinable();
+  stop_ = true;
+  end_thread(lock);
+  if (was_started && depth_ == 0) stop_ = false;
+}
+
+void Dispatcher::close() {
+  std::unique_lock lock(mutex_);
+  closing_ = true;
+  end_thread(lock);
+  changed_.wait(lock, [this] { return depth_ == 0 || owner_ == std::this_thread::get_id(); });
+  if (std::exchange(shut_, true)) return;
+  drop_mail();
+}
+
+void Dispatcher::end_thread(std::unique_lock<std::mutex>& lock) {
+  std::thread thread = std::move(thread_);
+  const bool is_owner = owner_ == std::this_thread::get_id();
+  changed_.notify_all();
+  lock.unlock();
+  driver_->wake();
+  if (thread.joinable()) is_owner || thread.get_id() == std::this_thread::get_id() ? thread.detach() : thread.join();
+  lock.lock();
+}
+
+}  // namespace waybill::links

@@ -1,0 +1,141 @@
+#include "link/driver.hpp"
+
+#include <algorithm>
+
+#include "transport/threads.hpp"
+
+namespace waybill::links {
+namespace {
+
+constexpr std::chrono::milliseconds tick{1};
+/// How often a thread that spins on memory also looks at sockets and timers.
+constexpr std::chrono::microseconds poll_interval{200};
+constexpr unsigned worst_penalty = 64;
+
+}  // namespace
+
+Driver::Driver(transport::EventLoop& loop, std::chrono::nanoseconds spin)
+    : loop_(&loop), spin_(std::thread::hardware_concurrency() > 1 ? spin : std::chrono::nanoseconds(0)) {
+  loop.on_post([this] {
+    if (!attended_.load()) hurry();
+  });
+}
+
+void Driver::start(transport::Transport& transport) {
+  transport_ = &transport;
+  thread_ = transport::start_thread([this] { stand_by(); });
+}
+
+void Driver::stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    quit_ = true;
+    wanted_ = true;
+  }
+  changed_.notify_all();
+  loop_->interrupt();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Driver::set_attended(bool attended) {
+  attended_ = attended;
+  if (!attended && loop_->has_posts()) hurry();
+}
+
+void Driver::hurry() {
+  const std::lock_guard lock(mutex_);
+  if (holder_ != Holder::nobody || urgent_) return;
+  urgent_ = true;
+  changed_.notify_all();
+}
+
+void Driver::stand_by() {
+  std::unique_lock lock(mutex_);
+  bool neglected = false;
+  while (!quit_) {
+    if (holder_ == Holder::nobody && !wanted_ && (urgent_ || neglected)) {
+      serve(lock);
+    } else if (holder_ == Holder::user && neglected) {
+      // The user's thread is asleep in the loop. Ticking meanwhile would make an idle link cost time.
+      parked_ = true;
+      changed_.wait(lock, [this] { return !parked_ || quit_; });
+    }
+    const std::uint64_t seen = turns_.load(std::memory_order_relaxed);
+    changed_.wait_for(lock, tick, [this] { return quit_ || (urgent_ && !wanted_); });
+    neglected = turns_.load(std::memory_order_relaxed) == seen;
+  }
+}
+
+void Driver::serve(std::unique_lock<std::mutex>& lock) {
+  holder_ = Holder::background;
+  urgent_ = false;
+  lock.unlock();
+  while (!wanted_.load()) {
+    transport_->rest();
+    loop_->run_one(Clock::time_point::max());
+  }
+  lock.lock();
+  holder_ = Holder::nobody;
+  changed_.notify_all();
+}
+
+void Driver::take() {
+  std::unique_lock lock(mutex_);
+  if (holder_ == Holder::background) {
+    wanted_ = true;
+    loop_->interrupt();
+    changed_.wait(lock, [this] { return holder_ == Holder::nobody; });
+    wanted_ = false;
+  }
+  holder_ = Holder::user;
+  urgent_ = false;
+}
+
+void Driver::release() {
+  const std::lock_guard lock(mutex_);
+  holder_ = Holder::nobody;
+  if (std::exchange(parked_, false)) changed_.notify_all();
+}
+
+void Driver::drive_until(const std::function<bool()>& ready, Clock::time_point deadline) {
+  take();
+  bool done = spin_until(ready, deadline);
+  while (!done) {
+    transport_->rest();
+    asleep_ = true;
+    if (!ready()) {
+      loop_->run_one(deadline);
+      count_turn();
+    }
+    asleep_ = false;
+    done = ready() || (deadline != Clock::time_point::max() && Clock::now() >= deadline);
+  }
+  release();
+}
+
+// Each spin in vain doubles the number of waits that go without, so sparse traffic and busy processors pay little.
+bool Driver::spin_until(const std::function<bool()>& ready, Clock::time_point deadline) {
+  if (spin_.count() == 0) return false;
+  if (waits_without_spin_ != 0) {
+    --waits_without_spin_;
+    return false;
+  }
+  const bool in_memory = transport_->can_spin();
+  Clock::time_point now = Clock::now();
+  for (const Clock::time_point end = std::min(deadline, now + spin_); now < end; now = Clock::now()) {
+    if (!in_memory || loop_->has_posts() || now - polled_at_ > poll_interval) {
+      polled_at_ = loop_->poll_one() ? Clock::time_point() : now;
+      count_turn();
+    }
+    if (in_memory) transport_->spin();
+    if (ready()) {
+      penalty_ /= 2;
+      return true;
+    }
+  }
+  penalty_ = std::clamp(penalty_ * 2, 1U, worst_penalty);
+  waits_without_spin_ = penalty_ - 1;
+  return false;
+}
+
+}  // namespace waybill::links

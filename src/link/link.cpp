@@ -1,0 +1,168 @@
+#include <waybill/link/link.hpp>
+
+#include <cstdio>
+#include <exception>
+
+#include "core/text.hpp"
+#include "core/utf8.hpp"
+#include "link/core.hpp"
+
+namespace waybill {
+namespace {
+
+using detail::LinkCore;
+using links::Clock;
+
+Error not_open() { return {ErrorCode::closed, "the link is closed"}; }
+
+Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address) {
+  const Result<transport::Scheme> scheme = transport::find_scheme(address.scheme());
+  if (!scheme) return scheme.error();
+  Result<links::Settings> settings = links::read_settings(address, *scheme);
+  if (!settings) return settings.error();
+  // Asio and threads tell of a lack of descriptors or memory only by throwing.
+  try {
+    core = std::make_shared<LinkCore>(address, std::move(*settings));
+    return core->open(*scheme);
+  } catch (const std::exception& exception) {
+    return Error(ErrorCode::connection, concat("cannot open the link: ", exception.what()));
+  }
+}
+
+void close_aloud(Link& link) {
+  if (const Result<void> closed = link.close(); !closed) {
+    (void)std::fprintf(stderr, "waybill: %s\n", closed.error().message().c_str());
+  }
+}
+
+Result<void> send_as_bytes(LinkCore* core, std::span<const std::byte> bytes, const Peer* to) {
+  if (core == nullptr) return not_open();
+  return core->send({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, false, to);
+}
+
+Result<void> send_as_text(LinkCore* core, std::string_view text, const Peer* to) {
+  if (core == nullptr) return not_open();
+  if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos) {
+    return core->placed({ErrorCode::encoding, concat("byte ", at, " of the text is not UTF-8: use send_bytes")});
+  }
+  return core->send(text, true, to);
+}
+
+void append_escape(std::string& json, char16_t unit) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  json += "\\u";
+  for (int shift = 12; shift >= 0; shift -= 4) json += digits[(unit >> shift) & 15];
+}
+
+/// In JSON only strings hold other characters, so no parsing is needed.
+std::string escaped_to_ascii(std::string_view json) {
+  std::string ascii;
+  while (!json.empty()) {
+    const char32_t character = take_code_point(json);
+    if (character < 0x80) {
+      ascii += static_cast<char>(character);
+    } else if (character < 0x10000) {
+      append_escape(ascii, static_cast<char16_t>(character));
+    } else {
+      append_escape(ascii, high_surrogate_of(character));
+      append_escape(ascii, low_surrogate_of(character));
+    }
+  }
+  return ascii;
+}
+
+Result<void> send_as_json(LinkCore* core, std::string_view json, const Peer* to) {
+  if (core != nullptr && core->settings().unreal && is_utf8(json)) return core->send(escaped_to_ascii(json), true, to);
+  return send_as_text(core, json, to);
+}
+
+}  // namespace
+
+Result<Link> open(std::string_view address) {
+  const Result<Address> parsed = Address::parse(address);
+  if (!parsed) return parsed.error();
+  Link link;
+  const Result<void> started = start_core(link.core_, *parsed);
+  if (started) return link;
+  (void)link.close(std::chrono::seconds(0));
+  return started.error().place().source.empty() ? started.error().in(parsed->text()) : started.error();
+}
+
+Link::Link() noexcept = default;
+Link::Link(Link&& other) noexcept = default;
+
+Link& Link::operator=(Link&& other) noexcept {
+  if (this == &other) return *this;
+  close_aloud(*this);
+  core_ = std::move(other.core_);
+  return *this;
+}
+
+Link::~Link() { close_aloud(*this); }
+
+Result<void> Link::send_text(std::string_view text) { return send_as_text(core_.get(), text, nullptr); }
+Result<void> Link::send_text_to(const Peer& peer, std::string_view text) {
+  return send_as_text(core_.get(), text, &peer);
+}
+Result<void> Link::send_bytes(std::span<const std::byte> bytes) { return send_as_bytes(core_.get(), bytes, nullptr); }
+Result<void> Link::send_bytes_to(const Peer& peer, std::span<const std::byte> bytes) {
+  return send_as_bytes(core_.get(), bytes, &peer);
+}
+Result<void> Link::send_json(std::string_view json) { return send_as_json(core_.get(), json, nullptr); }
+Result<void> Link::send_json_to(const Peer& peer, std::string_view json) {
+  return send_as_json(core_.get(), json, &peer);
+}
+
+void Link::set_handler(detail::HandlerSlot slot, detail::Handler handler) {
+  if (core_) core_->dispatcher().change_handlers([&](links::Router& router) { router.set(slot, std::move(handler)); });
+}
+
+// A handler may destroy its link, so each call that runs handlers holds the core itself.
+
+std::size_t Link::poll(std::size_t most) {
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? core->dispatcher().poll(most) : 0;
+}
+
+std::size_t Link::run() {
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? core->dispatcher().run(Clock::time_point::max()) : 0;
+}
+
+std::size_t Link::run_for(detail::Wait time) {
+  if (time.length.count() == 0) return poll();
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? core->dispatcher().run(Clock::now() + time.length) : 0;
+}
+
+void Link::start() {
+  if (core_) core_->dispatcher().start(core_);
+}
+
+void Link::stop() {
+  if (const std::shared_ptr<LinkCore> core = core_) core->dispatcher().stop();
+}
+
+Result<void> Link::flush(detail::Wait time) { return core_ ? core_->flush(time.length) : Result<void>(); }
+
+Result<void> Link::close() { return core_ ? close(core_->settings().linger) : Result<void>(); }
+
+Result<void> Link::close(detail::Wait time) {
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? core->close(time.length) : Result<void>();
+}
+
+std::string Link::address() const { return core_ ? core_->address() : std::string(); }
+std::uint16_t Link::port() const { return core_ ? core_->port() : 0; }
+bool Link::connected() const { return core_ && core_->sender().has_peer(); }
+LinkStats Link::stats() const { return core_ ? core_->stats() : LinkStats(); }
+LinkStatus Link::status() const { return core_ ? core_->status() : LinkStatus(); }
+
+std::vector<Peer> Link::peers() const {
+  std::vector<Peer> peers;
+  if (!core_) return peers;
+  for (const std::shared_ptr<links::Route>& route : core_->sender().routes()) peers.push_back(route->peer());
+  return peers;
+}
+
+}  // namespace waybill

@@ -1,0 +1,1 @@
+waybill_add_test(link SOURCES promises_test.cpp transports.cpp LIBRARIES waybill::waybill)

@@ -1,0 +1,284 @@
+// One suite for every transport: changing the address changes nothing else.
+#include "link/promises.hpp"
+
+#include <array>
+#include <optional>
+#include <random>
+#include <thread>
+
+#include "support/files.hpp"
+#include "support/links.hpp"
+
+namespace waybill::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+#define SKIP_IF_IT_LACKS(what) \
+  if ((GetParam().lacks & (what)) != 0) GTEST_SKIP() << "this transport lacks " #what
+
+std::string numbered(std::size_t number, std::size_t size = 0) {
+  std::string text = std::to_string(number) + ":";
+  text.resize(std::max(size, text.size()), static_cast<char>('a' + (number % 26)));
+  return text;
+}
+
+testing::AssertionResult are_numbered(const std::vector<std::string>& messages, std::size_t count,
+                                      std::size_t size = 0) {
+  if (messages.size() != count) return testing::AssertionFailure() << messages.size() << " messages of " << count;
+  for (std::size_t number = 0; number < count; ++number) {
+    if (messages[number] != numbered(number, size)) {
+      return testing::AssertionFailure() << "message " << number << " is " << messages[number].substr(0, 20);
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+class EveryTransport : public testing::TestWithParam<TransportKit> {
+ protected:
+  void SetUp() override {
+    blanks_ = {{"dir", scratch_.path().string()}, {"name", scratch_.path().filename().string()}, {"port", "0"}};
+    if (!GetParam().prepare) return;
+    prepared_ = GetParam().prepare(blanks_);
+    if (!prepared_) GTEST_SKIP() << "what this transport needs is not installed";
+  }
+
+  [[nodiscard]] std::string filled(std::string address, std::string_view options) const {
+    for (const auto& [name, value] : blanks_) {
+      for (std::size_t at = 0; (at = address.find("{" + name + "}")) != std::string::npos;) {
+        address.replace(at, name.size() + 2, value);
+      }
+    }
+    return address + (address.find('?') == std::string::npos ? "?" : "&") + std::string(options);
+  }
+
+  /// Again on the same port, if it has been called before.
+  void listen(std::string_view options = {}, Watched::Takes takes = Watched::bytes) {
+    server_.emplace(filled(GetParam().listen, options), takes);
+    if (server_->link.port() != 0) blanks_["port"] = std::to_string(server_->link.port());
+  }
+
+  [[nodiscard]] std::string client_address(std::string_view options = {}) const {
+    return filled(GetParam().connect, options);
+  }
+
+  void connect(std::string_view server_options = {}, std::string_view client_options = {}) {
+    listen(server_options);
+    client_.emplace(client_address(client_options));
+    const bool is_seen = (GetParam().lacks & connections) == 0;
+    ASSERT_TRUE(client_->until([this] { return client_->link.connected(); }));
+    ASSERT_TRUE(server_->until([&] { return server_->link.status().state != LinkState::connecting; }));
+    ASSERT_TRUE(server_->until([&] { return !is_seen || server_->link.connected(); }));
+  }
+
+  Scratch scratch_;
+  Blanks blanks_;
+  std::shared_ptr<void> prepared_;
+  std::optional<Watched> server_;
+  std::optional<Watched> client_;
+};
+
+TEST_P(EveryTransport, KeepsOrderBothWays) {
+  connect();
+  server_->link.on_text([&](std::string_view text, const Delivery& delivery) {
+    EXPECT_TRUE(succeeds(server_->link.send_text_to(delivery.peer(), text)));
+  });
+  const std::size_t burst = (GetParam().lacks & back_pressure) != 0 ? 50 : 2000;
+  for (std::size_t sent = 0; sent < 10 * burst;) {
+    for (const std::size_t end = sent + burst; sent < end; ++sent) {
+      ASSERT_TRUE(succeeds(client_->link.send_text(numbered(sent))));
+    }
+    ASSERT_TRUE(run_until({&server_->link, &client_->link}, [&] { return client_->messages.size() >= sent; }));
+  }
+  EXPECT_TRUE(are_numbered(client_->messages, 10 * burst));
+  EXPECT_EQ(server_->error_text() + client_->error_text(), "");
+  EXPECT_TRUE(eventually([&] { return client_->link.stats().messages_sent == 10 * burst; }));
+  EXPECT_EQ(server_->link.stats().messages_received, 10 * burst);
+  EXPECT_EQ(client_->link.stats().dropped + server_->link.stats().dropped, 0);
+}
+
+TEST_P(EveryTransport, NeedsNoCallAfterSend) {
+  connect();
+  for (std::size_t number = 0; number < 50; ++number) ASSERT_TRUE(succeeds(client_->link.send_text(numbered(number))));
+  ASSERT_TRUE(server_->gets(50));
+  EXPECT_TRUE(are_numbered(server_->messages, 50));
+}
+
+TEST_P(EveryTransport, CarriesEmptyAndLargeMessagesOfAnyBytes) {
+  connect();
+  std::mt19937 random(1);
+  std::string block(65521, ' ');
+  for (char& byte : block) byte = static_cast<char>(random());
+  std::string large;
+  while (large.size() < GetParam().largest) large += block;
+  large.resize(GetParam().largest);
+
+  const std::vector<std::string> sent{"", "after", large, "", std::string(3, '\0'), block.substr(0, 4093)};
+  for (const std::string& message : sent) ASSERT_TRUE(succeeds(client_->link.send_bytes(bytes_of(message))));
+  ASSERT_TRUE(server_->gets(sent.size()));
+  EXPECT_TRUE(server_->messages == sent);
+}
+
+TEST_P(EveryTransport, DeliversAllThatWasAcceptedBeforeClose) {
+  listen();
+  ASSERT_TRUE(server_->until([&] { return server_->link.status().state != LinkState::connecting; }));
+  client_.emplace(client_address());
+  for (std::size_t number = 0; number < 100; ++number) ASSERT_TRUE(succeeds(client_->link.send_text(numbered(number))));
+  EXPECT_TRUE(succeeds(client_->link.close(patience)));
+  ASSERT_TRUE(server_->gets(100));
+  EXPECT_TRUE(are_numbered(server_->messages, 100));
+  EXPECT_TRUE(fails(client_->link.send_text("late"), ErrorCode::closed));
+  EXPECT_EQ(client_->link.status().state, LinkState::closed);
+}
+
+TEST_P(EveryTransport, LosesNothingByClosingWithInputUnread) {
+  SKIP_IF_IT_LACKS(connections | back_pressure);
+  connect("", "max_queue=4KiB");
+  for (std::size_t number = 0; number < 100; ++number) {
+    ASSERT_TRUE(succeeds(server_->link.send_text(numbered(number, 10'000))));
+    ASSERT_TRUE(succeeds(client_->link.send_text(numbered(number, 10'000))));
+  }
+  EXPECT_TRUE(succeeds(client_->link.close(patience)));
+  ASSERT_TRUE(server_->until([&] { return !server_->disconnects.empty(); }));
+  EXPECT_TRUE(are_numbered(server_->messages, 100, 10'000));
+}
+
+TEST_P(EveryTransport, TellsOfEachPeerOnceAndInOrder) {
+  SKIP_IF_IT_LACKS(connections);
+  listen();
+  std::string story;
+  server_->link.on_connect([&](const Peer& peer) { story += peer.address().empty() ? "?" : "<"; });
+  server_->link.on_text([&](std::string_view text) { story += text; });
+  server_->link.on_disconnect([&](const Peer& /*peer*/) { story += server_->link.peers().empty() ? ">" : "?"; });
+  for (const char* text : {"a", "b"}) {
+    Link client = open(client_address()).value();
+    ASSERT_TRUE(succeeds(client.send_text(text)));
+    ASSERT_TRUE(succeeds(client.close(patience)));
+    ASSERT_TRUE(server_->until([&] { return story.ends_with(std::string(text) + ">"); })) << story;
+  }
+  EXPECT_EQ(story, "<a><b>");
+  EXPECT_EQ(server_->error_text(), "");
+}
+
+TEST_P(EveryTransport, SendsToOnePeerOrToAll) {
+  SKIP_IF_IT_LACKS(connections | listener);
+  connect();
+  Watched second(client_address());
+  ASSERT_TRUE(server_->until([&] { return server_->connects.size() == 2; }));
+  EXPECT_EQ(server_->link.peers(), server_->connects);
+  ASSERT_TRUE(succeeds(server_->link.send_text_to(server_->connects[1], "one")));
+  ASSERT_TRUE(succeeds(server_->link.send_text("all")));
+  ASSERT_TRUE(second.gets(2));
+  ASSERT_TRUE(client_->gets(1));
+  EXPECT_EQ(second.messages, (std::vector<std::string>{"one", "all"}));
+  EXPECT_EQ(client_->messages, std::vector<std::string>{"all"});
+
+  ASSERT_TRUE(succeeds(second.link.close()));
+  ASSERT_TRUE(server_->until([&] { return !server_->disconnects.empty(); }));
+  EXPECT_TRUE(
+      fails(server_->link.send_text_to(server_->connects[1], "gone"), ErrorCode::connection, {"not connected"}));
+}
+
+TEST_P(EveryTransport, ReconnectsAndQueuesMeanwhile) {
+  SKIP_IF_IT_LACKS(connections | listener);
+  connect();
+  for (std::size_t round = 1; round <= 2; ++round) {
+    ASSERT_TRUE(succeeds(server_->link.close()));
+    ASSERT_TRUE(client_->until([&] { return client_->disconnects.size() == round; }));
+    EXPECT_EQ(client_->link.status().state, LinkState::connecting);
+    for (std::size_t number = 0; number < 10; ++number)
+      ASSERT_TRUE(succeeds(client_->link.send_text(numbered(number))));
+    listen();
+    ASSERT_TRUE(server_->gets(10));
+    EXPECT_TRUE(are_numbered(server_->messages, 10));
+    ASSERT_TRUE(client_->until([&] { return client_->connects.size() > round; }));
+    EXPECT_EQ(client_->connects.size(), round + 1);
+    EXPECT_EQ(client_->disconnects.size(), round);
+  }
+}
+
+TEST_P(EveryTransport, PushesBackAndThenDeliversAll) {
+  SKIP_IF_IT_LACKS(back_pressure);
+  connect("max_queue=64KiB", "max_queue=64KiB&overflow=fail");
+  // The server is not being run, so all the queues on the way must fill.
+  std::size_t sent = 0;
+  for (bool moving = true; moving; moving = client_->link.flush(200ms).has_value()) {
+    while (client_->link.send_text(numbered(sent, 8000))) ASSERT_LT(++sent, 20'000);
+  }
+  EXPECT_LT(server_->link.stats().bytes_received, 1 << 20);
+  EXPECT_LT(client_->link.stats().bytes_queued, 80 << 10);
+  ASSERT_TRUE(server_->gets(sent));
+  EXPECT_TRUE(are_numbered(server_->messages, sent, 8000));
+  EXPECT_TRUE(succeeds(client_->link.flush(patience)));
+}
+
+TEST_P(EveryTransport, RefusesWhatCannotBeFramedAndGoesOn) {
+  connect("frame=size1", "frame=size1");
+  EXPECT_TRUE(fails(client_->link.send_text(std::string(300, 'x')), ErrorCode::frame, {"300", "size1"}));
+  ASSERT_TRUE(succeeds(client_->link.send_text("next")));
+  ASSERT_TRUE(server_->gets(1));
+  EXPECT_EQ(server_->messages, std::vector<std::string>{"next"});
+}
+
+TEST_P(EveryTransport, ABadMessageCostsOnlyItself) {
+  listen("", Watched::no_messages);
+  Link& server = server_->link;
+  server.on_text([&](std::string_view text) {
+    if (text == "throw") throw std::runtime_error("as asked");
+    server_->messages.emplace_back(text);
+  });
+  ASSERT_TRUE(server_->until([&] { return server.status().state != LinkState::connecting; }));
+  client_.emplace(client_address());
+  for (const char* message : {"\xff", "throw", "good"})
+    ASSERT_TRUE(succeeds(client_->link.send_bytes(bytes_of(message))));
+  ASSERT_TRUE(server_->gets(1));
+  ASSERT_GE(server_->errors.size(), 2);
+  EXPECT_TRUE(says(server_->errors[0], ErrorCode::encoding, {server.address(), "peer", "not UTF-8"}));
+  EXPECT_TRUE(says(server_->errors[1], ErrorCode::refused, {"as asked"}));
+  EXPECT_EQ(server_->messages, std::vector<std::string>{"good"});
+}
+
+TEST_P(EveryTransport, RunsHandlersOnlyOnThePollingThreadWhileThreeSend) {
+  SKIP_IF_IT_LACKS(back_pressure);
+  connect();
+  constexpr std::size_t each = 3000;
+  std::array<std::vector<std::string>, 3> received;
+  server_->link.on_text([&, here = std::this_thread::get_id()](std::string_view text) {
+    EXPECT_EQ(std::this_thread::get_id(), here);
+    received.at(static_cast<std::size_t>(text[0] - '0')).emplace_back(text.substr(1));
+  });
+  std::vector<std::jthread> senders;
+  for (std::size_t sender = 0; sender < received.size(); ++sender) {
+    senders.emplace_back([&, sender] {
+      for (std::size_t number = 0; number < each; ++number) {
+        EXPECT_TRUE(succeeds(client_->link.send_text(std::to_string(sender) + numbered(number))));
+      }
+    });
+  }
+  ASSERT_TRUE(eventually([&] {
+    server_->link.poll();
+    return received[0].size() + received[1].size() + received[2].size() == 3 * each;
+  }));
+  for (const std::vector<std::string>& messages : received) EXPECT_TRUE(are_numbered(messages, each));
+}
+
+TEST_P(EveryTransport, AHandlerMayReplyAndCloseItsLink) {
+  connect();
+  server_->link.on_text([&](std::string_view text, const Delivery& delivery) {
+    server_->messages.emplace_back(text);
+    EXPECT_TRUE(succeeds(server_->link.send_text_to(delivery.peer(), "bye")));
+    EXPECT_TRUE(succeeds(server_->link.close(patience)));
+    EXPECT_EQ(text, "first");
+  });
+  for (const char* text : {"first", "second"}) ASSERT_TRUE(succeeds(client_->link.send_text(text)));
+  server_->link.run();
+  EXPECT_EQ(server_->messages.size(), 1);
+  ASSERT_TRUE(client_->gets(1));
+  EXPECT_EQ(client_->messages[0], "bye");
+}
+
+INSTANTIATE_TEST_SUITE_P(Link, EveryTransport, testing::ValuesIn(every_transport()),
+                         [](const auto& kit) { return kit.param.name; });
+
+}  // namespace
+}  // namespace waybill::test
