@@ -15,15 +15,13 @@ using links::Clock;
 
 Error not_open() { return {ErrorCode::closed, "the link is closed"}; }
 
-Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address) {
-  const Result<transport::Scheme> scheme = transport::find_scheme(address.scheme());
-  if (!scheme) return scheme.error();
-  Result<links::Settings> settings = links::read_settings(address, *scheme);
+Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address, const transport::Scheme& scheme) {
+  Result<links::Settings> settings = links::read_settings(address, scheme);
   if (!settings) return settings.error();
   // Asio and threads tell of a lack of descriptors or memory only by throwing.
   try {
     core = std::make_shared<LinkCore>(address, std::move(*settings));
-    return core->open(*scheme);
+    return core->open(scheme);
   } catch (const std::exception& exception) {
     return Error(ErrorCode::connection, concat("cannot open the link: ", exception.what()));
   }
@@ -81,8 +79,11 @@ Result<void> send_as_json(LinkCore* core, std::string_view json, const Peer* to)
 Result<Link> open(std::string_view address) {
   const Result<Address> parsed = Address::parse(address);
   if (!parsed) return parsed.error();
+  // With no known scheme it may be `user:password@host`, so this error does not show the address.
+  const Result<transport::Scheme> scheme = transport::find_scheme(parsed->scheme());
+  if (!scheme) return scheme.error();
   Link link;
-  const Result<void> started = start_core(link.core_, *parsed);
+  const Result<void> started = start_core(link.core_, *parsed, *scheme);
   if (started) return link;
   (void)link.close(std::chrono::seconds(0));
   return started.error().place().source.empty() ? started.error().in(parsed->text()) : started.error();

@@ -1,1 +1,12 @@
-waybill_add_test(link SOURCES promises_test.cpp transports.cpp LIBRARIES waybill::waybill)
+add_library(raw_socket STATIC ../support/raw_socket.cpp)
+waybill_configure(raw_socket)
+target_include_directories(raw_socket PUBLIC ..)
+if(WIN32)
+  target_link_libraries(raw_socket PRIVATE ws2_32)
+endif()
+
+waybill_add_test(link SOURCES link_test.cpp promises_test.cpp relay.cpp tcp_test.cpp transports.cpp
+  LIBRARIES waybill::waybill raw_socket)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(link_test PRIVATE system_test.cpp)
+endif()

@@ -1,0 +1,300 @@
+// TCP against raw sockets: streams as they really arrive, and peers that misbehave.
+#include <ctime>
+#include <list>
+#include <thread>
+
+#include "support/links.hpp"
+#include "support/raw_socket.hpp"
+
+namespace waybill::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Texts = std::vector<std::string>;
+
+/// The share of one core that the process uses while the link runs with nothing to do.
+double idle_load(Link& link) {
+  const std::clock_t before = std::clock();
+  link.run_for(200ms);
+#ifdef _WIN32
+  return 0.0 * before;  // Its clock() is not processor time.
+#else
+  return static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 0.2;
+#endif
+}
+
+std::string tcp_address(const RawSocket& listener, std::string_view options = {}) {
+  return "tcp://127.0.0.1:" + std::to_string(listener.port()) + std::string(options);
+}
+
+TEST(Tcp, JoinsAMessageThatComesInPiecesWithoutSpinning) {
+  Watched server("tcp-listen://:0");
+  const RawSocket peer = RawSocket::tcp_to(server.link.port());
+  const std::string message(200'000, 'm');
+  const std::string frame = size4(message);
+  std::size_t sent = 0;
+  for (const std::size_t size : {1, 3, 5000}) {
+    peer.write(frame.substr(sent, size));
+    sent += size;
+    ASSERT_TRUE(server.until([&] { return server.link.stats().bytes_received == sent; }));
+    EXPECT_EQ(server.link.status().peers.at(0).bytes_held, sent);
+  }
+  EXPECT_LT(idle_load(server.link), 0.25);
+  peer.write(frame.substr(sent));
+  ASSERT_TRUE(server.gets(1));
+  EXPECT_TRUE(server.messages == Texts{message});
+}
+
+TEST(Tcp, SeparatesMergedFramesUnderEveryRule) {
+  using namespace std::string_literals;
+  const std::vector<std::pair<std::string, std::string>> rules{
+      {"size1", "\3[1]"},      {"size2", "\0\3[1]"s},       {"size2le", "\3\0[1]"s}, {"size3", "\0\0\3[1]"s},
+      {"size4", size4("[1]")}, {"size4le", "\3\0\0\0[1]"s}, {"lf", "[1]\n"},         {"crlf", "[1]\r\n"},
+      {"nul", "[1]\0"s},       {"end:feff", "[1]\xfe\xff"}, {"fixed:3", "[1]"},      {"json", "[1]"}};
+  for (const auto& [rule, frame] : rules) {
+    Watched server("tcp-listen://:0?frame=" + rule);
+    const RawSocket peer = RawSocket::tcp_to(server.link.port());
+    const std::size_t half = frame.size() / 2;
+    peer.write(frame + frame + frame.substr(0, half));
+    ASSERT_TRUE(server.gets(2)) << rule;
+    EXPECT_EQ(server.messages.size(), 2) << rule;
+    peer.write(frame.substr(half));
+    ASSERT_TRUE(server.gets(3)) << rule;
+    EXPECT_EQ(server.messages, Texts(3, "[1]")) << rule;
+  }
+}
+
+TEST(Tcp, NamesTheLikelyRuleAndDropsOnlyThatPeer) {
+  Watched server("tcp-listen://:0");
+  const RawSocket wrong = RawSocket::tcp_to(server.link.port());
+  const RawSocket right = RawSocket::tcp_to(server.link.port());
+  wrong.write(R"({"Item":1})");
+  ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
+  ASSERT_EQ(server.errors.size(), 1);
+  EXPECT_TRUE(
+      says(server.errors[0], ErrorCode::limit,
+           {server.link.address(), "peer 127.0.0.1:" + std::to_string(wrong.port()), "max_message", "frame=json"}));
+  EXPECT_EQ(wrong.read(), "");
+  right.write(size4("fine"));
+  ASSERT_TRUE(server.gets(1));
+}
+
+TEST(Tcp, RecognisesEachPeersRuleAndAnswersInIt) {
+  Watched server("tcp-listen://:0?frame=auto");
+  const RawSocket sized = RawSocket::tcp_to(server.link.port());
+  const RawSocket lines = RawSocket::tcp_to(server.link.port());
+  const RawSocket bare = RawSocket::tcp_to(server.link.port());
+  ASSERT_TRUE(server.until([&] { return server.connects.size() == 3; }));
+  EXPECT_EQ(server.link.status().peers[0].frame, "auto");
+  sized.write(size4(R"({"a":1})"));
+  lines.write("{\"a\":1}\r\n");
+  bare.write(R"({"a":1})");
+  ASSERT_TRUE(server.gets(3));
+  ASSERT_TRUE(succeeds(server.link.send_json("[2]")));
+  EXPECT_EQ(sized.read(7), size4("[2]"));
+  EXPECT_EQ(lines.read(5), "[2]\r\n");
+  EXPECT_EQ(bare.read(3), "[2]");
+  EXPECT_EQ(server.link.status().peers[1].frame, "crlf");
+}
+
+TEST(Tcp, SaysThatAPortIsInUseAndTakesItOnceFree) {
+  Watched first("tcp-listen://127.0.0.1:0");
+  const std::string address = first.link.address();
+  const RawSocket peer = RawSocket::tcp_to(first.link.port());
+  EXPECT_TRUE(fails(open(address), ErrorCode::connection, {"port " + std::to_string(first.link.port())}));
+  ASSERT_TRUE(succeeds(first.link.close()));
+  EXPECT_TRUE(succeeds(open(address)));
+}
+
+TEST(Tcp, MakesNoAttemptAfterClose) {
+  const RawSocket listener = RawSocket::tcp_listener();
+  Watched client(tcp_address(listener));
+  listener.accept().close();
+  ASSERT_TRUE(client.until([&] { return client.connects.size() == 2; }));
+  ASSERT_TRUE(succeeds(client.link.close()));
+  EXPECT_EQ(listener.accept().read(), "");
+  // Long enough for several retries. The next connection in line must then be ours.
+  std::this_thread::sleep_for(100ms);
+  RawSocket::tcp_to(listener.port()).write("ours");
+  EXPECT_EQ(listener.accept().read(), "ours");
+}
+
+TEST(Tcp, SaysOnceWhyItCannotConnect) {
+  const std::string address = tcp_address(RawSocket::tcp_listener());
+  Watched client(address);
+  ASSERT_TRUE(client.gets_errors(1));
+  ASSERT_TRUE(succeeds(client.link.send_text("waiting")));
+  EXPECT_TRUE(fails(client.link.flush(100ms), ErrorCode::timeout, {address, "1 message", "not connected", "refused"}));
+  client.link.poll();
+  EXPECT_EQ(client.errors.size(), 1);
+  EXPECT_TRUE(says(client.link.status().last_error.value(), ErrorCode::connection, {address, "refused"}));
+  EXPECT_TRUE(fails(client.link.close(10ms), ErrorCode::timeout, {"1 message did not leave", "refused"}));
+  EXPECT_EQ(client.link.stats().dropped, 1);
+}
+
+TEST(Tcp, ServesTheRestWhenOnePeerStopsReading) {
+  Watched server("tcp-listen://:0?max_queue=256KiB&send_timeout=1");
+  const RawSocket stalled = RawSocket::tcp_to(server.link.port());
+  const RawSocket reading = RawSocket::tcp_to(server.link.port());
+  ASSERT_TRUE(server.until([&] { return server.connects.size() == 2; }));
+  const std::string message(1000, 'x');
+  std::size_t read = 0;
+  std::jthread reader([&] { read = reading.read(20'000 * size4(message).size()).size(); });
+  for (int count = 0; count < 20'000; ++count) EXPECT_TRUE(succeeds(server.link.send_text(message)));
+  reader.join();
+  EXPECT_EQ(read, 20'000 * size4(message).size());
+  ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
+  EXPECT_EQ(server.disconnects, std::vector{server.connects[0]});
+  EXPECT_TRUE(says(server.errors.at(0), ErrorCode::queue_full, {"took nothing for 1 s", "max_queue"}));
+  EXPECT_GT(server.link.stats().dropped, 0);
+  EXPECT_TRUE(fails(server.link.flush(), ErrorCode::connection, {"did not leave"}));
+  EXPECT_TRUE(succeeds(server.link.flush()));
+}
+
+TEST(Tcp, ReportsAPeerThatVanishesInMidFrame) {
+  for (const bool crashes : {false, true}) {
+    Watched server("tcp-listen://:0");
+    RawSocket peer = RawSocket::tcp_to(server.link.port());
+    peer.write(size4("whole") + size4("cut short").substr(0, 7));
+    ASSERT_TRUE(server.until([&] { return server.link.stats().bytes_received == 16; }));
+    crashes ? peer.reset() : peer.close();
+    ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
+    EXPECT_LT(idle_load(server.link), 0.25);
+    EXPECT_EQ(server.messages, Texts{"whole"});
+    EXPECT_EQ(server.disconnects.size(), 1);
+    ASSERT_EQ(server.errors.size(), 1);
+    EXPECT_TRUE(says(server.errors[0], ErrorCode::frame, {"peer 127.0.0.1:"}));
+  }
+}
+
+TEST(Tcp, AnswersAPeerThatHasHalfClosed) {
+  Watched server("tcp-listen://:0?frame=lf");
+  const RawSocket peer = RawSocket::tcp_to(server.link.port());
+  server.link.on_text([&](std::string_view text, const Delivery& delivery) {
+    peer.half_close();
+    std::this_thread::sleep_for(50ms);  // Gives the link time to see it.
+    EXPECT_TRUE(succeeds(server.link.send_text_to(delivery.peer(), text)));
+  });
+  peer.write("ping\n");
+  ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
+  EXPECT_EQ(peer.read(), "ping\n");
+}
+
+TEST(Tcp, ClosesWithoutLossTowardsAPeerThatIsStillSending) {
+  const RawSocket listener = RawSocket::tcp_listener();
+  Link client = open(tcp_address(listener, "?max_queue=1KiB")).value();
+  const RawSocket peer = listener.accept();
+  for (int count = 0; count < 20; ++count) peer.write(size4(std::string(1000, 'u')));
+  std::string expected;
+  for (int count = 0; count < 100; ++count) {
+    ASSERT_TRUE(succeeds(client.send_text(std::to_string(count))));
+    expected += size4(std::to_string(count));
+  }
+  ASSERT_TRUE(succeeds(client.close(patience)));
+  EXPECT_EQ(peer.read(), expected);
+}
+
+TEST(Tcp, RefusesAMessageThatHoldsItsTerminator) {
+  const RawSocket listener = RawSocket::tcp_listener();
+  Link client = open(tcp_address(listener, "?frame=crlf&nul=1")).value();
+  EXPECT_TRUE(fails(client.send_text("two\r\nlines"), ErrorCode::frame, {client.address(), "crlf"}));
+  ASSERT_TRUE(succeeds(client.send_text("one")));
+  ASSERT_TRUE(succeeds(client.send_bytes(bytes_of("two"))));
+  EXPECT_EQ(listener.accept().read(11), std::string("one\0\r\ntwo\r\n", 11));
+}
+
+TEST(Tcp, TakesTwentyThousandFramesInOneWrite) {
+  Watched server("tcp-listen://:0");
+  Texts expected;
+  std::string frames;
+  for (int count = 0; count < 20'000; ++count) frames += size4(expected.emplace_back(std::to_string(count)));
+  RawSocket::tcp_to(server.link.port()).write(frames);
+  ASSERT_TRUE(server.gets(expected.size()));
+  EXPECT_TRUE(server.messages == expected);
+}
+
+TEST(Tcp, ServesTwoHundredClients) {
+  Watched server("tcp-listen://:0");
+  std::list<RawSocket> clients;
+  for (int count = 0; count < 200; ++count) {
+    clients.push_back(RawSocket::tcp_to(server.link.port()));
+    clients.back().write(size4("hello"));
+  }
+  ASSERT_TRUE(server.gets(200));
+  ASSERT_TRUE(succeeds(server.link.send_text("all")));
+  for (const RawSocket& client : clients) EXPECT_EQ(client.read(7), size4("all"));
+}
+
+TEST(Tcp, TurnsAwayPeersBeyondTheLimit) {
+  Watched server("tcp-listen://:0?max_peers=1");
+  const RawSocket first = RawSocket::tcp_to(server.link.port());
+  EXPECT_EQ(RawSocket::tcp_to(server.link.port()).read(), "");
+  ASSERT_TRUE(server.gets_errors(1));
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::limit, {"max_peers, 1"}));
+  EXPECT_EQ(server.connects.size(), 1);
+}
+
+TEST(Tcp, ShowsWhyNothingArrives) {
+  Watched server("tcp-listen://:0?frame=lf");
+  EXPECT_EQ(server.link.address(), "tcp-listen://127.0.0.1:" + std::to_string(server.link.port()));
+  EXPECT_EQ(server.link.status().state, LinkState::listening);
+  EXPECT_TRUE(server.link.status().loopback_only);
+  const RawSocket peer = RawSocket::tcp_to(server.link.port());
+  peer.write("one\nno line end");
+  ASSERT_TRUE(server.until([&] { return server.link.stats().bytes_received == 15; }));
+  const PeerStatus status = server.link.status().peers.at(0);
+  EXPECT_EQ(status.peer.address(), "127.0.0.1:" + std::to_string(peer.port()));
+  EXPECT_EQ(status.messages_received, 1);
+  EXPECT_EQ(status.bytes_received, 15);
+  EXPECT_EQ(status.held_preview, "no line end");
+}
+
+TEST(Ip, TakesHostNamesAndIPv6) {
+  for (const std::string scheme : {"tcp", "udp"}) {
+    for (const std::string host : {"localhost", "[::1]"}) {
+      const std::string address = scheme + "-listen://" + host + ":0";
+      if (host == "[::1]" && !open(address)) GTEST_SKIP() << "this machine has no IPv6";
+      Watched server(address);
+      Link client = open(server.client_address()).value();
+      ASSERT_TRUE(succeeds(client.send_text("hello")));
+      ASSERT_TRUE(server.gets(1)) << address;
+      EXPECT_TRUE(server.connects.at(0).address().starts_with(host == "localhost" ? "127.0.0.1:" : "[::1]:"));
+    }
+  }
+}
+
+TEST(Udp, ACutDatagramCostsOnlyItself) {
+  Watched server("udp-listen://:0");
+  const RawSocket peer = RawSocket::udp_to(server.link.port());
+  peer.write(size4("cut short").substr(0, 7));
+  peer.write(size4("whole") + size4("and another"));
+  ASSERT_TRUE(server.gets(2));
+  EXPECT_EQ(server.messages, (Texts{"whole", "and another"}));
+  ASSERT_EQ(server.errors.size(), 1);
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::frame, {"peer 127.0.0.1:"}));
+  EXPECT_TRUE(server.disconnects.empty());
+}
+
+TEST(Udp, RefusesMoreThanADatagramHolds) {
+  Watched server("udp-listen://:0?frame=none");
+  Link client = open(server.client_address("?frame=none")).value();
+  EXPECT_TRUE(fails(client.send_text(std::string(65508, 'x')), ErrorCode::limit, {"65508", "65507", "UDP datagram"}));
+  ASSERT_TRUE(succeeds(client.send_text(std::string(65507, 'x'))));
+  ASSERT_TRUE(succeeds(client.send_text("")));
+  ASSERT_TRUE(server.gets(2));
+  EXPECT_TRUE(server.messages == (Texts{std::string(65507, 'x'), ""}));
+}
+
+TEST(Udp, ForgetsAnIdlePeerUntilItSpeaksAgain) {
+  Watched server("udp-listen://:0?expire=20ms");
+  const RawSocket peer = RawSocket::udp_to(server.link.port());
+  for (std::size_t round = 1; round <= 2; ++round) {
+    peer.write(size4("hello"));
+    ASSERT_TRUE(server.until([&] { return server.disconnects.size() == round; }));
+    EXPECT_EQ(server.connects, server.disconnects);
+    EXPECT_FALSE(server.link.connected());
+  }
+}
+
+}  // namespace
+}  // namespace waybill::test
