@@ -57,4 +57,25 @@ constexpr std::uint64_t strangers(std::uint64_t bytes) noexcept {
   return ((bytes + 0x7676767676767676U) | bytes) & 0x8080808080808080U;
 }
 
+struct Product {
+  std::uint64_t high;
+  std::uint64_t low;
+};
+
+constexpr Product multiply_by_halves(std::uint64_t a, std::uint64_t b) noexcept {
+  constexpr std::uint64_t half = 0xFFFFFFFFU;
+  const std::uint64_t first = ((a >> 32) * (b & half)) + (((a & half) * (b & half)) >> 32);
+  const std::uint64_t second = ((a & half) * (b >> 32)) + (first & half);
+  return {((a >> 32) * (b >> 32)) + (first >> 32) + (second >> 32), a * b};
+}
+
+constexpr Product multiply(std::uint64_t a, std::uint64_t b) noexcept {
+#ifdef __SIZEOF_INT128__
+  const auto product = static_cast<__uint128_t>(a) * b;
+  return {static_cast<std::uint64_t>(product >> 64), static_cast<std::uint64_t>(product)};
+#else
+  return multiply_by_halves(a, b);
+#endif
+}
+
 }  // namespace waybill::json::digits

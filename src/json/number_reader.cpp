@@ -1,10 +1,8 @@
 #include "json/number_reader.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <limits>
-
-#include <fast_float/fast_float.h>
 
 namespace waybill::json {
 namespace {
@@ -43,16 +41,25 @@ bool append_digit(std::uint64_t& value, unsigned digit) noexcept {
   return true;
 }
 
-template <class Real>
-const char* read_any(const char* at, const char* end, Real& out) noexcept {
-  const char* const stop = skip_number(at, end);
-  if (stop == nullptr) return nullptr;
-  // Releases of fast_float differ in the code that they give for underflow and overflow, but not in the value.
-  Real value = 0;
-  fast_float::from_chars(at, stop, value);
-  if (std::isinf(value)) return nullptr;
-  out = value;
-  return stop;
+const char* read_integer_by_bytes(const char* at, const char* end, std::uint64_t& value) noexcept {
+  for (const char* const first = at; at != end && is_digit(*at) && at - first < 20; ++at) {
+    value = (value * 10) + static_cast<unsigned>(*at - '0');
+  }
+  return at;
+}
+
+/// There must be 24 bytes at `at`, of which the first eight are digits.
+const char* read_integer_by_words(const char* at, std::uint64_t& value) noexcept {
+  static constexpr std::array<std::uint32_t, 8> tens{1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000};
+  value = gather(load(at) ^ eight_zeros);
+  std::uint64_t bytes = load(at += 8) ^ eight_zeros;
+  if (strangers(bytes) == 0) {
+    value = (value * ten_to_8) + gather(bytes);
+    bytes = load(at += 8) ^ eight_zeros;
+  }
+  const int count = std::countr_zero(strangers(bytes) | (std::uint64_t{1} << 63)) / 8;
+  value = (value * tens[count]) + gather((bytes << 8) << (56 - (8 * count)));
+  return at + count;
 }
 
 }  // namespace
@@ -68,18 +75,10 @@ const char* skip_number(const char* at, const char* end) noexcept {
   return skip_some_digits(at, end);
 }
 
-const char* read_number(const char* at, const char* end, double& out) noexcept { return read_any(at, end, out); }
-const char* read_number(const char* at, const char* end, float& out) noexcept { return read_any(at, end, out); }
-
 const char* digits::read_long_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept {
   const char* const first = at;
   std::uint64_t value = 0;
-  for (; end - at >= 8 && at - first < 16; at += 8) {
-    const std::uint64_t bytes = load(at) ^ eight_zeros;
-    if (strangers(bytes) != 0) break;
-    value = (value * ten_to_8) + gather(bytes);
-  }
-  for (; at != end && is_digit(*at) && at - first < 20; ++at) value = (value * 10) + static_cast<unsigned>(*at - '0');
+  at = end - at >= 24 ? read_integer_by_words(at, value) : read_integer_by_bytes(at, end, value);
   const std::ptrdiff_t count = at - first;
   if (count == 0 || count > 19 || (count > 1 && *first == '0')) return nullptr;
   if (at != end && starts_fraction_or_exponent(*at)) return nullptr;

@@ -23,7 +23,7 @@ namespace digits {
 
 constexpr bool starts_fraction_or_exponent(char c) noexcept { return c == '.' || (c | 0x20) == 'e'; }
 
-/// `read_plain_integer` for any length, and near the end of the text.
+/// `read_plain_integer` for eight digits or more, and for the last seven bytes of the text.
 const char* read_long_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept;
 
 }  // namespace digits

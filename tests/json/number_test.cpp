@@ -8,6 +8,8 @@
 
 #include <gtest/gtest.h>
 
+#include "json/digit_vectors.hpp"
+#include "json/number_proof.hpp"
 #include "json/number_reader.hpp"
 #include "json/number_writer.hpp"
 
@@ -192,6 +194,56 @@ TEST(NumberReader, FindsWholeNumbersExactly) {
       {"1e-99999999999999999999", "fraction"},
   };
   for (const auto& [text, expected] : cases) EXPECT_EQ(whole_from(text), expected) << text;
+}
+
+TEST(Numbers, AgreeWithDragonboxAndFastFloat) {
+  proof::Prover prover(1);
+  prover.check_edges<float>();
+  prover.check_edges<double>();
+  for (int i = 0; i < 30'000; ++i) prover.check_sample();
+  for (std::uint64_t bits = 0; bits >> 32 == 0; bits += 42'943) {
+    prover.check_number(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  }
+  EXPECT_EQ(prover.fault(), "");
+}
+
+TEST(DigitVectors, MarkAnyByteAsTheirPortableTwinDoes) {
+  for (std::size_t place = 0; place < 32; ++place) {
+    for (int byte = 0; byte < 256; ++byte) {
+      std::string text = "0123456789.9876543210.9090909090";
+      text[place] = static_cast<char>(byte);
+      const digits::Marks expected = digits::portable::find_marks(text.data());
+      const digits::Marks marks = digits::native::find_marks(text.data());
+      ASSERT_EQ(marks.strangers, expected.strangers) << place << ' ' << byte;
+      ASSERT_EQ(marks.points, expected.points) << place << ' ' << byte;
+    }
+  }
+}
+
+TEST(DigitVectors, WriteAndReadAsTheirPortableTwinDoes) {
+  std::mt19937_64 random(1);
+  const auto eight_digits = [&] {
+    const auto unit = static_cast<std::uint64_t>(std::pow(10, random() % 9));
+    return static_cast<std::uint32_t>(random() % digits::ten_to_8 / unit * unit);
+  };
+  for (std::size_t i = 0; i < 20'000; ++i) {
+    const std::uint32_t high = std::max(eight_digits(), 1U);
+    const std::uint32_t low = eight_digits();
+    const std::size_t whole = i % 17;
+    std::vector<char> text(17);
+    std::vector<char> expected(17);
+    ASSERT_EQ(digits::native::write_sixteen(text.data(), high, low, whole),
+              digits::portable::write_sixteen(expected.data(), high, low, whole));
+    ASSERT_EQ(text, expected);
+    text[whole] = '.';
+    ASSERT_EQ(digits::native::read_sixteen(text.data(), whole, 16), (std::uint64_t{high} * digits::ten_to_8) + low);
+    ASSERT_EQ(digits::native::read_sixteen(text.data(), whole, i % 33),
+              digits::portable::read_sixteen(text.data(), whole, i % 33));
+
+    const std::uint64_t a = random();
+    const std::uint64_t b = random();
+    ASSERT_EQ(digits::multiply(a, b).high, digits::multiply_by_halves(a, b).high);
+  }
 }
 
 }  // namespace
