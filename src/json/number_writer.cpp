@@ -69,6 +69,16 @@ inline Rounded shortest_near(std::uint64_t significand, std::uint64_t gap) noexc
   return {scaled.high + (top < scaled.low ? 1 : 0), tenths & (static_cast<std::uint64_t>(holds_integer) - 1)};
 }
 
+/// The same in half the bits, for a float whose gap needs no more.
+inline Rounded shortest_near_narrow(std::uint64_t significand, std::uint64_t gap) noexcept {
+  const std::uint64_t narrow = gap >> 32;
+  const std::uint64_t scaled = significand * narrow;
+  const std::uint64_t top = scaled + (narrow / 2);
+  const std::uint64_t fraction = static_cast<std::uint32_t>(scaled);
+  const std::uint64_t tenths = ((fraction * 10) + 0x7FFFFFFF + (fraction >> 31)) >> 32;
+  return {top >> 32, tenths & (static_cast<std::uint64_t>(static_cast<std::uint32_t>(top) < narrow) - 1)};
+}
+
 /// All ones if `a < b`. Digit counts cannot be predicted, and masks keep the compiler from branching on them.
 constexpr std::uint64_t mask_if_less(std::uint64_t a, std::uint64_t b) noexcept {
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(a - b) >> 63);
@@ -174,10 +184,10 @@ struct Binary {
   Bits bits;
 };
 
-template <class Real>
+template <auto shortest, class Real>
 inline Decimal decimal_of(Binary<Real> binary) noexcept {
   const std::size_t scale = binary.scale();
-  return normalised<Real>(shortest_near(binary.significand(), scales.gap[scale]), scales.power[scale]);
+  return normalised<Real>(shortest(binary.significand(), scales.gap[scale]), scales.power[scale]);
 }
 
 /// Zero, and the very large and small.
@@ -189,7 +199,7 @@ template <class Real>
     return out + 1;
   }
   if (binary.scale() >= scale_count || binary.is_power_of_two()) return write_with_dragonbox(out, number);
-  return write_any_layout(out, decimal_of(binary));
+  return write_any_layout(out, decimal_of<shortest_near>(binary));
 }
 
 template <class Real>
@@ -202,7 +212,8 @@ inline char* write_real(char* out, Real number) noexcept {
   if (binary.scale() >= plain_scales) [[unlikely]] {
     return write_unusual(out, number);
   }
-  return write_plain(out, decimal_of(binary));
+  constexpr bool narrow = scales.gap[plain_scales - 1] % (std::uint64_t{1} << 33) == 0;
+  return write_plain(out, decimal_of<(narrow ? shortest_near_narrow : shortest_near)>(binary));
 }
 
 }  // namespace

@@ -41,14 +41,16 @@ inline bool find_mantissa(const char* at, Mantissa& mantissa) noexcept {
   // A comparison would write only part of a register, and so wait for the previous number's value in the rest of it.
   const unsigned sign = ((static_cast<unsigned char>(*at) ^ unsigned{'-'}) - 1) >> 31;
   const Marks marks = native::find_marks(at);
-  const std::uint32_t stops = (marks.strangers ^ sign) | (1U << (window - 1));
-  const std::uint32_t point = stops & (0 - stops) & marks.points;
+  // The next number waits for `end`, so that takes the shortest way: it passes any points, and they are counted later.
+  constexpr std::uint32_t last = 1U << (window - 1);
+  const auto end = static_cast<unsigned>(std::countr_zero((marks.strangers & ~(marks.points | 1U)) | last));
+  const std::uint32_t stops = (marks.strangers ^ sign) | last;
   const auto whole_end = static_cast<unsigned>(std::countr_zero(stops));
-  const auto end = static_cast<unsigned>(std::countr_zero((stops ^ point) | (1U << (window - 1))));
+  const auto second_stop = static_cast<unsigned>(std::countr_zero((stops & (stops - 1)) | last));
   const unsigned whole = whole_end - sign;
   const unsigned count = end - sign - 1;
   mantissa = {at + sign, whole, count, at + end, sign};
-  return whole - 1 < 14 && count != whole && end != window - 1 && !has_leading_zero(at + sign);
+  return whole - 1 < 14 && count != whole && second_stop >= end && end != window - 1 && !has_leading_zero(at + sign);
 }
 
 /// Drops the zeros that start `0.00123`, as far as the window allows, and returns the power of ten that this takes.
