@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Build and run the benchmarks. Arguments go to Google Benchmark: ./dev bench --benchmark_filter=scene
+# Run the benchmarks and print one table, or run one part: ./dev bench quick 'read pose'
 source scripts/lib/common.sh
 
 need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
 configure release
-build release bench/all
-for program in build/release/bench/*_bench; do
-  say "Running $program"
-  "$program" "$@"
-done
+case ${1:-} in
+  '') build release bench/all ;;
+  compile | publish | -*) ;;
+  *) build release "bench_$1" ;;
+esac
+/usr/bin/python3 bench/report.py build/release "$@"

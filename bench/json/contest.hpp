@@ -1,0 +1,124 @@
+// How a library takes part. Each has a file that defines an `Entrant`, and is timed by being linked in.
+//
+// A contender is a class with `T read<T, style>(const std::string&)` and `std::string_view write(const T&)`, or one of
+// them. It may keep parsers and buffers between calls, and throws on an error. A read builds a fresh object, which is
+// destroyed on the clock.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <benchmark/benchmark.h>
+
+#include "json/workloads.hpp"
+
+namespace bench {
+
+inline constexpr std::string_view waybill_name = "Waybill";
+/// Waybill again, through classes made from a schema. It is compared with Waybill, not with the peers.
+inline constexpr std::string_view run_time_name = "run-time classes";
+
+struct Entry {
+  std::string work;  ///< Such as `read pose`.
+  std::string contender;
+  std::size_t messages = 1;          ///< In one `pass`.
+  std::function<void()> pass{};      ///< What is timed.
+  std::function<bool()> is_right{};  ///< Runs once, before any timing.
+};
+
+void enter(Entry entry);
+
+/// Has `enter_all` called once the program has started.
+struct Entrant {
+  explicit Entrant(void (*enter_all)());
+};
+
+/// Reads a contender's output with simdjson.
+template <class T>
+T read_back(std::string_view text);
+
+/// Calls `read(text)` for each text, and checks `fingerprint(result)` against the workload's objects.
+template <class T, Style style, class Read, class Fingerprint>
+void enter_read(std::string_view contender, const Workload<T, style>& workload, Read read, Fingerprint fingerprint) {
+  const auto pass = [&workload, read] {
+    for (const std::string& text : workload.texts) {
+      auto object = read(text);
+      benchmark::DoNotOptimize(object);
+    }
+  };
+  const auto is_right = [&workload, read, fingerprint] {
+    return std::ranges::equal(workload.texts, workload.objects, [&](const std::string& text, const T& object) {
+      return fingerprint(read(text)) == workload.fingerprint(object);
+    });
+  };
+  enter({"read " + workload.name, std::string(contender), workload.texts.size(), pass, is_right});
+}
+
+/// Calls `write(object)` for each of `objects`, which stand for the workload's, and checks what `reread` makes of it.
+template <class T, class Objects, class Write, class Reread = T (*)(std::string_view)>
+void enter_write(std::string_view contender, const Workload<T>& workload, const Objects& objects, Write write,
+                 Reread reread = &read_back<T>) {
+  const auto pass = [&objects, write] {
+    for (const auto& object : objects) {
+      std::string_view text = write(object);
+      benchmark::DoNotOptimize(text);
+    }
+  };
+  const auto is_right = [&workload, &objects, write, reread] {
+    return std::ranges::equal(objects, workload.objects, [&](const auto& object, const T& original) {
+      return workload.fingerprint(reread(write(object))) == workload.fingerprint(original);
+    });
+  };
+  enter({"write " + workload.name, std::string(contender), objects.size(), pass, is_right});
+}
+
+/// Enters each workload, for reading and writing as far as the contender does them.
+template <class Contender, class... T, Style... style>
+void enter_classes(std::string_view name, const Workload<T, style>&... chosen) {
+  const auto enter_one = [name]<class Object, Style in>(const Workload<Object, in>& workload) {
+    const auto contender = std::make_shared<Contender>();
+    const auto read = [contender](const std::string& text) { return contender->template read<Object, in>(text); };
+    enter_read(name, workload, read, workload.fingerprint);
+    if constexpr (in == Style::declared && requires(const Object& object) { contender->write(object); }) {
+      enter_write(name, workload, workload.objects, [contender](const Object& one) { return contender->write(one); });
+    }
+  };
+  (enter_one(chosen), ...);
+}
+
+template <class Contender>
+void enter_all_classes(std::string_view name) {
+  const Workloads& all = workloads();
+  enter_classes<Contender>(name, all.tiny, all.pose, all.scene, all.variant, all.unreal, all.strings, all.wide,
+                           all.integers, all.maps, all.optionals);
+}
+
+/// The scene as an untyped document. The contender has `parse(text)` and `write(document)`.
+template <class Contender>
+void enter_document(std::string_view name) {
+  const Workload<Scene>& scene = workloads().scene;
+  const auto contender = std::make_shared<Contender>();
+  using Document = decltype(contender->parse(scene.texts[0]));
+  const auto keeper = std::make_shared<Contender>();
+  const std::shared_ptr<Document> kept(new Document(keeper->parse(scene.texts[0])),
+                                       [keeper](Document* document) { delete document; });
+  const auto is_scene = [&scene, contender](const Document& document) {
+    return scene.fingerprint(read_back<Scene>(contender->write(document))) == scene.texts[0];
+  };
+  const auto read = [&scene, contender] {
+    Document document = contender->parse(scene.texts[0]);
+    benchmark::DoNotOptimize(document);
+  };
+  const auto write = [contender, kept] {
+    std::string_view text = contender->write(*kept);
+    benchmark::DoNotOptimize(text);
+  };
+  enter({"read document", std::string(name), 1, read,
+         [=, &scene] { return is_scene(contender->parse(scene.texts[0])); }});
+  enter({"write document", std::string(name), 1, write, [=] { return is_scene(*kept); }});
+}
+
+}  // namespace bench
