@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "link/peer_line.hpp"
+#include "transport/log/record.hpp"
 
 namespace waybill::detail {
 namespace {
@@ -60,7 +61,10 @@ Result<void> LinkCore::open(const transport::Scheme& scheme) {
 
 Result<void> LinkCore::open_tap() {
   if (!address_.option("record")) return {};
-  return Error(ErrorCode::unsupported, "this build cannot record");
+  Result<std::unique_ptr<transport::Tap>> tap = transport::open_tap(address_);
+  if (!tap) return tap.error();
+  inbox_.set_tap(std::move(*tap));
+  return {};
 }
 
 Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {

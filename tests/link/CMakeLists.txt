@@ -10,3 +10,5 @@ waybill_add_test(link SOURCES link_test.cpp promises_test.cpp relay.cpp tcp_test
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(link_test PRIVATE system_test.cpp)
 endif()
+target_compile_definitions(link_test PRIVATE
+  WAYBILL_HAS_TLS=$<BOOL:${WAYBILL_TLS}> WAYBILL_HAS_NATS=$<BOOL:${WAYBILL_NATS}>)

@@ -1,0 +1,74 @@
+// The NATS C client, with ownership. It is given no callbacks of ours and does no reconnecting, so none of its threads
+// ever runs our code. Any call may block, and all are thread-safe.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <nats/nats.h>
+
+#include "transport/nats/settings.hpp"
+
+namespace waybill::transport::nats {
+
+template <auto Destroy>
+struct Destroyer {
+  template <class T>
+  void operator()(T* object) const noexcept {
+    Destroy(object);
+  }
+};
+
+template <class T, auto Destroy>
+using Owned = std::unique_ptr<T, Destroyer<Destroy>>;
+
+using Message = Owned<natsMsg, natsMsg_Destroy>;
+using Subscription = Owned<natsSubscription, natsSubscription_Destroy>;
+
+/// The longest that a thread goes without looking whether it should stop.
+inline constexpr std::chrono::milliseconds glance{100};
+
+std::string_view body_of(const Message& message) noexcept;
+/// `message` is null unless this gives `NATS_OK`.
+natsStatus next_message(const Subscription& subscription, Message& message, std::chrono::milliseconds wait = glance);
+/// The client's words for a call that has just failed on this thread.
+Error failure(std::string_view doing, natsStatus status);
+/// A word that no other client will use.
+std::string unique_word();
+
+/// One connection to one server.
+class Client {
+ public:
+  static Result<std::shared_ptr<Client>> connect(const Settings& settings, const std::string& server);
+  /// Reads the files that the settings name, without connecting.
+  static Result<void> check(const Settings& settings);
+
+  explicit Client(natsConnection* connection) noexcept : connection_(connection) {}
+
+  [[nodiscard]] natsConnection* get() const noexcept { return connection_.get(); }
+  [[nodiscard]] bool closed() const noexcept { return natsConnection_IsClosed(get()); }
+  void close() const noexcept { natsConnection_Close(get()); }
+  [[nodiscard]] std::size_t max_payload() const noexcept;
+  /// This server and those of its cluster, as `host:port`.
+  [[nodiscard]] std::vector<std::string> known_servers() const;
+
+  /// `queue` may be empty. Beyond `most_bytes` waiting to be read, the client drops messages.
+  Result<Subscription> subscribe(const std::string& subject, const std::string& queue, std::size_t most_bytes) const;
+  /// Buffers the message. `reply` may be null.
+  natsStatus publish(const std::string& subject, std::string_view body, const char* reply = nullptr) const noexcept;
+  /// `NATS_OK` once the server has dealt with all that came before, or `NATS_TIMEOUT`.
+  [[nodiscard]] natsStatus flush(std::chrono::milliseconds wait) const noexcept;
+  /// Fails if the server has denied us a subject.
+  [[nodiscard]] Result<void> permitted() const;
+  /// Once it is closed: why.
+  [[nodiscard]] Error last_error() const;
+
+ private:
+  Owned<natsConnection, natsConnection_Destroy> connection_;
+};
+
+}  // namespace waybill::transport::nats
