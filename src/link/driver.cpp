@@ -10,7 +10,11 @@ namespace {
 constexpr std::chrono::milliseconds tick{1};
 /// How often a thread that spins on memory also looks at sockets and timers.
 constexpr std::chrono::microseconds poll_interval{200};
+constexpr std::chrono::microseconds yield_after{3};
 constexpr unsigned worst_penalty = 64;
+/// A yield that lasts this long went to another program's work. Such a spin costs far more than a sleep.
+constexpr std::chrono::microseconds crowded_after{500};
+constexpr unsigned crowded_penalty = 4096;
 
 }  // namespace
 
@@ -113,29 +117,39 @@ void Driver::drive_until(const std::function<bool()>& ready, Clock::time_point d
   release();
 }
 
-// Each spin in vain doubles the number of waits that go without, so sparse traffic and busy processors pay little.
+// Each spin in vain doubles the number of waits that go without, so sparse traffic pays little.
 bool Driver::spin_until(const std::function<bool()>& ready, Clock::time_point deadline) {
   if (spin_.count() == 0) return false;
   if (waits_without_spin_ != 0) {
     --waits_without_spin_;
     return false;
   }
-  const bool in_memory = transport_->can_spin();
-  Clock::time_point now = Clock::now();
-  for (const Clock::time_point end = std::min(deadline, now + spin_); now < end; now = Clock::now()) {
-    if (!in_memory || loop_->has_posts() || now - polled_at_ > poll_interval) {
-      polled_at_ = loop_->poll_one() ? Clock::time_point() : now;
-      count_turn();
-    }
-    if (in_memory) transport_->spin();
+  const Clock::time_point start = Clock::now();
+  const Clock::time_point end = std::min(deadline, start + spin_);
+  Clock::time_point now = start;
+  for (; now < end; now = Clock::now()) {
+    look_for_input(now);
     if (ready()) {
       penalty_ /= 2;
       return true;
     }
+    // The peer may be waiting for this very processor.
+    if (now - start > yield_after) std::this_thread::yield();
   }
-  penalty_ = std::clamp(penalty_ * 2, 1U, worst_penalty);
+  const bool was_crowded_out = now - end > crowded_after;
+  penalty_ = was_crowded_out ? std::clamp(penalty_ * 4, worst_penalty, crowded_penalty)
+                             : std::clamp(penalty_ * 2, 1U, worst_penalty);
   waits_without_spin_ = penalty_ - 1;
   return false;
+}
+
+void Driver::look_for_input(Clock::time_point now) {
+  const bool in_memory = transport_->can_spin();
+  if (!in_memory || loop_->has_posts() || now - polled_at_ > poll_interval) {
+    polled_at_ = loop_->poll_one() ? Clock::time_point() : now;
+    count_turn();
+  }
+  if (in_memory) transport_->spin();
 }
 
 }  // namespace waybill::links

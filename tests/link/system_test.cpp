@@ -7,35 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/child.hpp"
 #include "support/files.hpp"
 #include "support/links.hpp"
 
 namespace waybill::test {
 namespace {
-
-/// A forked copy of this process. Make it while there are no other threads.
-class Child {
- public:
-  explicit Child(const std::function<int()>& work) : id_(::fork()) {
-    if (id_ == 0) ::_exit(work());
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() { kill(); }
-
-  void kill() {
-    if (id_ > 0) ::kill(id_, SIGKILL);
-    wait();
-  }
-  int wait() {
-    int status = -1;
-    if (id_ > 0) ::waitpid(std::exchange(id_, 0), &status, 0);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-
- private:
-  pid_t id_;
-};
 
 const std::string large_message(std::size_t{1} << 20, 'm');
 
