@@ -1,6 +1,7 @@
 // All of Waybill: reflection, JSON and links.
 #pragma once
 
+#include <waybill/frame/framing.hpp>
 #include <waybill/link/link.hpp>
 #include <waybill/transport/address.hpp>
 #include <waybill/transport/connection.hpp>

@@ -70,7 +70,8 @@ natsStatus next_message(const Subscription& subscription, Message& message, std:
 Error failure(std::string_view doing, natsStatus status) {
   natsStatus last = NATS_OK;
   const char* details = nats_GetLastError(&last);
-  std::string_view words = details != nullptr && last == status ? details : natsStatus_GetText(status);
+  const bool detailed = details != nullptr && *details != 0 && last == status;
+  std::string_view words = detailed ? details : natsStatus_GetText(status);
   if (words.starts_with('(') && words.find("): ") != std::string_view::npos) {
     words.remove_prefix(words.find("): ") + 3);  // The place in the client's source.
   }
