@@ -1,4 +1,5 @@
-target_sources(waybill_json PRIVATE buffer.cpp error.cpp text.cpp utf8.cpp)
+target_sources(waybill_json PRIVATE
+  buffer.cpp error.cpp hash.cpp name_index.cpp names.cpp path.cpp shared_state.cpp text.cpp utf8.cpp)
 target_sources(waybill_json PRIVATE
   base64.cpp date_reader.cpp encoding.cpp files.cpp time_span_text.cpp time_text.cpp)
 if(WIN32)

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <waybill/core/error.hpp>
+#include <waybill/core/limits.hpp>
+#include <waybill/reflect/class_options.hpp>
+
+namespace waybill {
+
+class Registry;
+
+/// How member names are respelled as keys. Reading needs no such option.
+enum class Naming : std::uint8_t { declared, camel, pascal, snake };
+
+enum class Dialect : std::uint8_t {
+  standard,
+  /// What Unreal can read: its layout and key casing, bytes as numbers, large integers as strings, and shared objects
+  /// in full each time. A cycle or a non-finite number is an error.
+  unreal,
+};
+
+enum class LineEnding : std::uint8_t { lf, crlf };
+
+struct WriteOptions {
+  bool pretty = false;
+  Envelope envelope = Envelope::automatic;
+  Naming naming = Naming::declared;
+  Dialect dialect = Dialect::standard;
+  LineEnding line_ending = LineEnding::lf;
+  std::size_t max_depth = limits::max_depth;
+};
+
+/// `WriteOptions`, but pretty by default.
+struct SaveOptions {
+  bool pretty = true;
+  Envelope envelope = Envelope::automatic;
+  Naming naming = Naming::declared;
+  Dialect dialect = Dialect::standard;
+  LineEnding line_ending = LineEnding::lf;
+  std::size_t max_depth = limits::max_depth;
+};
+
+struct ReadOptions {
+  /// Takes RFC 8259 text only and, for classes, exact keys and types with no unknown or repeated key.
+  bool strict = false;
+  /// Makes an unknown key an error instead of a warning.
+  bool refuse_unknown_keys = false;
+  /// Unknown and repeated keys are added here, with their places: the first 1,000, and then a count.
+  std::vector<Error>* warnings = nullptr;
+  /// Where the names in envelopes are looked up. Null means the global registry.
+  const Registry* registry = nullptr;
+  /// Handed to each `waybill_construct` hook.
+  void* user = nullptr;
+  /// Whether shared pointers may form a cycle, which the caller must break to free it.
+  bool allow_cycles = true;
+  std::size_t max_depth = limits::max_depth;
+  std::uint64_t max_file = limits::max_file;
+};
+
+}  // namespace waybill

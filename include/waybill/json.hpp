@@ -1,0 +1,8 @@
+// Reflection and JSON. Link with waybill::json.
+#pragma once
+
+#include <waybill/codec/convert.hpp>
+#include <waybill/codec/fields.hpp>
+#include <waybill/reflect/macros.hpp>
+#include <waybill/reflect/registry.hpp>
+#include <waybill/value/value.hpp>

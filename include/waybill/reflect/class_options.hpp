@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include <waybill/reflect/hooks.hpp>
+
+/// Makes argument-dependent lookup search the global namespace, where options and enumerators of others' types go.
+struct WaybillGlobalLookup {};
+
+namespace waybill {
+
+/// When `{"Type":...,"Body":{...}}` is written around an object: a class at the top level or behind a pointer.
+enum class Envelope : std::uint8_t {
+  automatic,  ///< Around polymorphic objects, classes in a variant, and messages on a link.
+  always,     ///< Around those and every other object.
+  never,      ///< Around nothing. It is an error where the reader could not rebuild the class.
+};
+
+/// Options of one member.
+class WAYBILL_API MemberOptions {
+ public:
+  /// The key to write and read, as it is. No naming policy changes it.
+  MemberOptions& key(std::string_view key);
+  /// A further key to read.
+  MemberOptions& alias(std::string_view key);
+  /// The key to write in the Unreal dialect. It is also read.
+  MemberOptions& unreal_key(std::string_view key);
+  /// Makes it an error for the key to be absent, or null for a member that cannot be empty.
+  MemberOptions& required();
+
+ private:
+  template <class T>
+  friend class ClassOptions;
+  MemberOptions(detail::ClassSketch& sketch, std::size_t offset, const Type& type);
+
+  detail::ClassSketch* sketch_;
+  std::size_t index_;
+};
+
+namespace detail {
+
+/// Every ABI represents a pointer to a data member by its offset, first.
+template <class Class, class Member>
+std::size_t offset_of(Member Class::* member) noexcept {
+  std::uint32_t offset = 0;
+  std::memcpy(&offset, &member, sizeof offset);
+  return offset;
+}
+
+using AnyFunction = void (*)();
+
+class WAYBILL_API CommonClassOptions : public WaybillGlobalLookup {
+ public:
+  explicit CommonClassOptions(ClassSketch& sketch) noexcept : sketch_(&sketch) {}
+
+  /// The class's name in JSON, instead of its unqualified name.
+  void name(std::string_view name);
+  /// A further name to read.
+  void alias(std::string_view name);
+  /// The name to write in the Unreal dialect, such as `BP_Command_C`. It is also read.
+  void unreal_name(std::string_view name);
+  /// Overrides the call's choice wherever this is the declared class.
+  void envelope(Envelope envelope);
+  /// Writes `"$version"`. Data without one is of version 1.
+  void version(std::uint32_t version);
+  /// Turns the body of version `from` into that of the next. Where there is no step, the body is taken as it is.
+  void upgrade(std::uint32_t from, Result<void> (*step)(Value& body));
+
+ protected:
+  [[nodiscard]] ClassSketch& sketch() const noexcept { return *sketch_; }
+  void add_after_load(AnyFunction hook, Result<void> (*call)(AnyFunction hook, void* object));
+
+ private:
+  ClassSketch* sketch_;
+};
+
+}  // namespace detail
+
+/// A class sets its options in `static void waybill_options(waybill::ClassOptions<T>& options)`. For a class that you
+/// cannot edit, that is a free function, in the class's namespace or the global one.
+template <class T>
+class ClassOptions : public detail::CommonClassOptions {
+ public:
+  using CommonClassOptions::CommonClassOptions;
+
+  /// The options of one of the class's own members: `options.member(&Robot::id).key("ID").required()`.
+  template <class Member, class Class>
+  MemberOptions member(Member Class::* member) {
+    return {sketch(), detail::offset_of<T, Member>(member), type_of<Member>()};
+  }
+
+  /// Runs once an object has been read and its references are in place, after the hooks of its bases and members.
+  /// An error refuses the document.
+  void after_load(Result<void> (*hook)(T& object)) {
+    add_after_load(reinterpret_cast<detail::AnyFunction>(hook), [](detail::AnyFunction any, void* object) {
+      return reinterpret_cast<Result<void> (*)(T&)>(any)(*static_cast<T*>(object));
+    });
+  }
+};
+
+}  // namespace waybill

@@ -1,0 +1,116 @@
+// The one friend of described classes, and the rows that they fill in.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include <waybill/reflect/class_options.hpp>
+
+namespace waybill::detail {
+
+template <class... Types>
+struct TypeList {};
+
+template <class T>
+struct Tag : WaybillGlobalLookup {};
+
+/// `WAYBILL_EXTERN_CLASS` specialises this.
+template <class T>
+struct Extern {};
+
+struct MemberRow {
+  /// The name, or a function signature whose last identifier is the name.
+  const char* spelling;
+  const Type* type;
+  std::size_t offset;
+};
+
+using Cast = void* (*)(void* object);
+using KeyHook = std::string (*)(std::string_view member);
+
+WAYBILL_API void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual);
+/// A row with no type is a skipped member.
+WAYBILL_API void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows);
+WAYBILL_API void set_key_hook(ClassSketch& sketch, KeyHook hook);
+
+struct Access {
+  /// Whether `T` itself has `WAYBILL_CLASS`, and not just a base of it.
+  template <class T>
+  static constexpr bool has_list() {
+    return requires { requires std::is_same_v<typename T::WaybillClass, T>; };
+  }
+  template <class T>
+  static void list(ClassSketch& sketch) {
+    T::waybill_list()(sketch, static_cast<T*>(nullptr));
+  }
+
+  template <class T>
+  static Dynamic dynamic(const T& object) {
+    return object.waybill_dynamic();
+  }
+
+  template <class T>
+  static constexpr std::string_view skipped() {
+    if constexpr (requires { T::waybill_skipped(); }) return T::waybill_skipped();
+    return {};
+  }
+
+  template <class T>
+  static constexpr bool has_key_hook() {
+    return requires(std::string_view member) { std::string(T::waybill_key(member)); };
+  }
+  template <class T>
+  static std::string key(std::string_view member) {
+    return std::string(T::waybill_key(member));
+  }
+
+  template <class T>
+  static void set_options(ClassOptions<T>& options) {
+    if constexpr (requires { T::waybill_options(options); }) {
+      T::waybill_options(options);
+    } else if constexpr (requires { waybill_options(options); }) {
+      waybill_options(options);
+    }
+  }
+
+  template <class T>
+  static constexpr bool has_construct_hook() {
+    return requires(const Construction& construction) {
+      requires std::is_same_v<decltype(T::waybill_construct(construction)), T>;
+    };
+  }
+  template <class T>
+  static constexpr bool can_create() {
+    return has_construct_hook<T>() || requires { new T(); };
+  }
+  template <class T>
+  static void* create(const Type& /*type*/, void* where, const Construction& construction) {
+    if constexpr (has_construct_hook<T>()) {
+      return where != nullptr ? ::new (where) T(T::waybill_construct(construction))
+                              : new T(T::waybill_construct(construction));
+    } else {
+      return where != nullptr ? ::new (where) T() : new T();
+    }
+  }
+
+  template <class T, class... Bases>
+  static void add_bases(ClassSketch& sketch, TypeList<Bases...> /*bases*/) {
+    static_assert((std::is_base_of_v<Bases, T> && ...), "Waybill: a class in the list of bases is not a base");
+    (add_base(sketch, type_of<Bases>(), &to_base<T, Bases>, is_virtual_base<T, Bases>()), ...);
+    (void)sketch;
+  }
+
+ private:
+  template <class T, class Base>
+  static void* to_base(void* object) {
+    return static_cast<Base*>(static_cast<T*>(object));
+  }
+  template <class T, class Base>
+  static constexpr bool is_virtual_base() {
+    return !requires(Base* base) { static_cast<T*>(base); };
+  }
+};
+
+}  // namespace waybill::detail

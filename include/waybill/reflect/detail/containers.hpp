@@ -1,0 +1,247 @@
+// The operations of strings, containers and wrappers. Each is as thin as it can be, since users compile it.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include <waybill/reflect/detail/classify.hpp>
+
+namespace waybill::detail {
+
+template <class T>
+T& as(const void* address) noexcept {
+  return *static_cast<T*>(const_cast<void*>(address));
+}
+
+/// Whether a fresh `T` is simply value-initialised.
+template <class T>
+constexpr bool is_plain() {
+  return std::is_default_constructible_v<T> && !Access::has_construct_hook<T>();
+}
+
+template <class T>
+T take(void* ready) {
+  return std::move(as<T>(ready));
+}
+
+template <class Text>
+inline constexpr TextOperations text_operations{
+    sizeof(typename Text::value_type),
+    [](const void* text) -> Run {
+      if constexpr (std::is_same_v<Text, std::filesystem::path>) {
+        return {as<Text>(text).native().data(), as<Text>(text).native().size()};
+      } else {
+        return {as<Text>(text).data(), as<Text>(text).size()};
+      }
+    },
+    [](void* text, Run units) {
+      const auto* first = static_cast<const typename Text::value_type*>(units.first);
+      as<Text>(text).assign(first, first + units.count);
+    }};
+
+template <class Ratio>
+inline constexpr Period period{Ratio::num, Ratio::den};
+
+template <class Optional, class T = typename Optional::value_type>
+inline constexpr OptionalOperations optional_operations{
+    [](const Type&, const void* optional) -> const void* {
+      return as<Optional>(optional) ? __builtin_addressof(*as<Optional>(optional)) : nullptr;
+    },
+    [](const Type&, void* optional) { as<Optional>(optional).reset(); },
+    [](const Type&, void* optional, [[maybe_unused]] void* ready) -> void* {
+      if constexpr (is_plain<T>()) {
+        return __builtin_addressof(as<Optional>(optional).emplace());
+      } else {
+        return __builtin_addressof(as<Optional>(optional).emplace(take<T>(ready)));
+      }
+    }};
+
+template <class List, class T = typename List::value_type>
+struct ListCode {
+  static constexpr bool contiguous = requires(List& list) { list.data(); };
+  static constexpr bool sealed = Classified<List>::form == Form::set || (std::is_same_v<T, bool> && !contiguous);
+
+  static Run run(const Type& /*type*/, const void* list) { return {as<List>(list).data(), as<List>(list).size()}; }
+  static bool each(const Type& /*type*/, const void* list, Visit visit, void* state) {
+    for (const T& element : as<const List>(list)) {
+      if (!visit(state, nullptr, __builtin_addressof(element))) return false;
+    }
+    return true;
+  }
+  static void clear(const Type& /*type*/, void* list) { as<List>(list).clear(); }
+  static void reserve(const Type& /*type*/, void* list, std::size_t count) { as<List>(list).reserve(count); }
+  static void* append(const Type& /*type*/, void* address, [[maybe_unused]] void* ready) {
+    List& list = as<List>(address);
+    if constexpr (sealed) {
+      const std::size_t size = list.size();
+      list.insert(list.end(), take<T>(ready));
+      return list.size() != size ? ready : nullptr;
+    } else if constexpr (is_plain<T>()) {
+      return __builtin_addressof(list.emplace_back());
+    } else {
+      return __builtin_addressof(list.emplace_back(take<T>(ready)));
+    }
+  }
+  static void append_run(const Type& /*type*/, void* address, Run elements) {
+    List& list = as<List>(address);
+    const T* first = static_cast<const T*>(elements.first);
+    if (list.capacity() == 0) {
+      List(first, first + elements.count, list.get_allocator()).swap(list);
+    } else {
+      list.insert(list.end(), first, first + elements.count);
+    }
+  }
+
+  static constexpr ListOperations make() {
+    ListOperations made{.clear = &clear, .append = &append, .sealed = sealed};
+    if constexpr (contiguous) {
+      made.run = &run;
+      made.reserve = &reserve;
+      if constexpr (Classified<T>::form <= Form::float64 || std::is_same_v<T, std::byte>) made.append_run = &append_run;
+    } else {
+      made.each = &each;
+    }
+    return made;
+  }
+};
+
+template <class List>
+inline constexpr ListOperations list_operations = ListCode<List>::make();
+
+template <class Map, class Key = typename Map::key_type, class T = typename Map::mapped_type>
+inline constexpr MapOperations map_operations{
+    &type_for<Key>,
+    [](const Type&, const void* map, Visit visit, void* state) {
+      for (const auto& entry : as<const Map>(map)) {
+        if (!visit(state, __builtin_addressof(entry.first), __builtin_addressof(entry.second))) return false;
+      }
+      return true;
+    },
+    [](const Type&, void* map) { as<Map>(map).clear(); },
+    [](const Type&, void* address, void* key, [[maybe_unused]] void* ready, bool& replaced) -> void* {
+      Map& map = as<Map>(address);
+      // try_emplace moves from its arguments only if it adds an element.
+      for (const std::size_t size = map.size();; replaced = true) {
+        typename Map::iterator entry;
+        if constexpr (is_plain<T>()) {
+          entry = map.try_emplace(map.end(), std::move(as<Key>(key)));
+        } else {
+          entry = map.try_emplace(map.end(), std::move(as<Key>(key)), std::move(as<T>(ready)));
+        }
+        if (replaced || map.size() != size) return __builtin_addressof(entry->second);
+        map.erase(entry);
+      }
+    }};
+
+template <class... Types>
+inline constexpr const Type* types_for[] = {&type_for<Types>..., nullptr};
+
+template <class Tuple, class... Types, std::size_t... Index>
+constexpr TupleOperations make_tuple_operations(TypeList<Types...> /*types*/, std::index_sequence<Index...> /*all*/) {
+  return {sizeof...(Types), types_for<Types...>, []([[maybe_unused]] void* tuple, std::size_t index) {
+            const void* elements[] = {__builtin_addressof(std::get<Index>(as<Tuple>(tuple)))..., nullptr};
+            return const_cast<void*>(elements[index]);
+          }};
+}
+
+template <class Tuple>
+inline constexpr TupleOperations tuple_operations = make_tuple_operations<Tuple>(
+    typename Classified<Tuple>::Parts(), std::make_index_sequence<std::tuple_size_v<Tuple>>());
+
+template <class Variant, std::size_t Index, class T>
+void* emplace_alternative(void* variant, [[maybe_unused]] void* ready) {
+  if constexpr (is_plain<T>()) {
+    return __builtin_addressof(as<Variant>(variant).template emplace<Index>());
+  } else {
+    return __builtin_addressof(as<Variant>(variant).template emplace<Index>(take<T>(ready)));
+  }
+}
+
+template <class Variant, class... Types, std::size_t... Index>
+constexpr VariantOperations make_variant_operations(TypeList<Types...> /*types*/,
+                                                    std::index_sequence<Index...> /*all*/) {
+  return {sizeof...(Types), types_for<Types...>,
+          [](const void* variant, std::size_t& index) {
+            index = as<Variant>(variant).index();
+            const void* held = nullptr;
+            (void)((held = std::get_if<Index>(&as<Variant>(variant))) || ...);
+            return held;
+          },
+          [](void* variant, std::size_t index, void* ready) {
+            void* held = nullptr;
+            (void)((index == Index && (held = emplace_alternative<Variant, Index, Types>(variant, ready))) || ...);
+            return held;
+          }};
+}
+
+template <class Variant>
+inline constexpr VariantOperations variant_operations = make_variant_operations<Variant>(
+    typename Classified<Variant>::Parts(), std::make_index_sequence<std::variant_size_v<Variant>>());
+
+template <class Pointer, class T>
+struct PointerCode {
+  static constexpr Ownership ownership() {
+    if (std::is_pointer_v<Pointer>) return Ownership::raw;
+    if (requires(Pointer pointer) { pointer.lock(); }) return Ownership::weak;
+    return requires(Pointer pointer) { pointer.use_count(); } ? Ownership::shared : Ownership::unique;
+  }
+  static const void* get(const void* pointer) {
+    if constexpr (ownership() == Ownership::raw) {
+      return as<Pointer>(pointer);
+    } else if constexpr (ownership() == Ownership::weak) {
+      return as<Pointer>(pointer).lock().get();
+    } else {
+      return as<Pointer>(pointer).get();
+    }
+  }
+  static void set(void* pointer, void* pointee, [[maybe_unused]] const std::shared_ptr<void>& owner) {
+    if constexpr (ownership() == Ownership::raw || ownership() == Ownership::unique) {
+      as<Pointer>(pointer) = Pointer(static_cast<T*>(pointee));
+    } else {
+      as<Pointer>(pointer) = std::shared_ptr<T>(owner, static_cast<T*>(pointee));
+    }
+  }
+  static long owners(const void* pointer) { return as<Pointer>(pointer).use_count(); }
+  static void* create([[maybe_unused]] void* ready) {
+    if constexpr (is_plain<T>()) {
+      return new T();
+    } else {
+      return new T(take<T>(ready));
+    }
+  }
+  static void dispose(const Type& /*type*/, void* pointee) { delete static_cast<T*>(pointee); }
+
+  static constexpr PointerOperations make() {
+    PointerOperations made{ownership(), &get, &set, nullptr, nullptr, nullptr};
+    if constexpr (ownership() == Ownership::shared) made.owners = &owners;
+    if constexpr (Classified<T>::form != Form::record) {
+      made.create = &create;
+      made.dispose = &dispose;
+    }
+    return made;
+  }
+};
+
+template <class Pointer, class T>
+inline constexpr PointerOperations pointer_operations = PointerCode<Pointer, T>::make();
+
+template <class T, class As = typename Converter<T>::As>
+inline constexpr ConverterOperations converter_operations{
+    [](const void* object, Visit use, void* state) {
+      const As& converted = Converter<T>::to(as<const T>(object));
+      return use(state, nullptr, __builtin_addressof(converted));
+    },
+    [](void* converted, void* object, bool fresh, Visit refuse, void* state) {
+      Result<T> made = Converter<T>::from(take<As>(converted));
+      if (!made) return refuse(state, nullptr, &made.error());
+      if constexpr (std::is_move_assignable_v<T>) {
+        if (!fresh) return as<T>(object) = std::move(*made), true;
+      }
+      if (!fresh) as<T>(object).~T();
+      ::new (object) T(std::move(*made));
+      return true;
+    }};
+
+}  // namespace waybill::detail

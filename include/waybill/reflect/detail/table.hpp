@@ -1,0 +1,217 @@
+// The constant table that stands for a type. Templates fill it in, and compiled code walks it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <typeinfo>
+
+#include <waybill/core/api.hpp>
+
+namespace waybill {
+
+class Construction;
+class Type;
+
+namespace detail {
+
+struct ClassSketch;
+struct TypeInfo;
+
+/// How values of a type lie in memory. The comments name what `Table::operations` points to.
+enum class Form : std::uint8_t {
+  boolean,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float32,
+  float64,
+  string,
+  long_double,
+  byte,
+  nothing,
+  text,         // TextOperations
+  characters,   // A C string in `size` bytes.
+  enumeration,  // EnumOperations
+  duration,     // Period
+  time_point,   // Period
+  optional,     // OptionalOperations
+  list,         // ListOperations
+  set,          // ListOperations
+  fixed_array,  // `size / element.size` elements from its first byte.
+  map,          // MapOperations
+  tuple,        // TupleOperations
+  variant,      // VariantOperations
+  pointer,      // PointerOperations
+  converted,    // ConverterOperations
+  record,       // ClassOperations
+  value,
+  object,  // An Object of the class `element` or a descendant; of any class if `element` is null.
+  unknown_keys,
+  unknown_class,
+  unsupported,
+};
+
+// An operation that adds an element takes `ready`. If the element's table has `construct`, `ready` is null and the
+// element is value-initialised. Otherwise the element is moved from `ready`.
+struct Table {
+  Form form = Form::unsupported;
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  /// The element, pointee, mapped type, converter's `As`, or the number inside an enum, duration or time point.
+  const Type* element = nullptr;
+  const void* operations = nullptr;
+  /// Value-initialises. Null if that is impossible, or if the class has a hook for it.
+  void (*construct)(const Type& type, void* where) = nullptr;
+  /// Null if there is nothing to do.
+  void (*destroy)(const Type& type, void* object) = nullptr;
+  /// A function signature that holds the type's name.
+  const char* (*spelling)() = nullptr;
+};
+
+struct Run {
+  const void* first;
+  std::size_t count;
+};
+
+struct TextOperations {
+  std::size_t unit_size;
+  Run (*units)(const void* text);
+  void (*assign)(void* text, Run units);
+};
+
+struct Enumerator {
+  const char* name;
+  std::int64_t value;
+};
+
+struct EnumOperations {
+  /// A function signature that holds the spelling of each value from `first` on. Null if enumerators are listed.
+  const char* (*scan)();
+  int first;
+  /// A run of `Enumerator`.
+  Run (*listed)();
+  bool flags;
+};
+
+struct Period {
+  std::intmax_t numerator;
+  std::intmax_t denominator;
+};
+
+struct OptionalOperations {
+  const void* (*get)(const Type& type, const void* optional);
+  void (*reset)(const Type& type, void* optional);
+  void* (*emplace)(const Type& type, void* optional, void* ready);
+};
+
+/// Returns false to stop. `key` is null for a list or set.
+using Visit = bool (*)(void* state, const void* key, const void* element);
+
+struct ListOperations {
+  /// Null unless the elements are contiguous. Exactly one of `run` and `each` is set.
+  Run (*run)(const Type& type, const void* list) = nullptr;
+  bool (*each)(const Type& type, const void* list, Visit visit, void* state) = nullptr;
+  void (*clear)(const Type& type, void* list) = nullptr;
+  /// Null if adding never moves an element.
+  void (*reserve)(const Type& type, void* list, std::size_t count) = nullptr;
+  /// The new element, or null if a set had its like.
+  void* (*append)(const Type& type, void* list, void* ready) = nullptr;
+  /// Only for contiguous numbers and bytes.
+  void (*append_run)(const Type& type, void* list, Run elements) = nullptr;
+  /// Elements cannot be changed once added, so `ready` is always given.
+  bool sealed = false;
+};
+
+struct MapOperations {
+  const Type* key;
+  bool (*each)(const Type& type, const void* map, Visit visit, void* state);
+  void (*clear)(const Type& type, void* map);
+  /// Moves from `key`. An element with that key is replaced by the new one.
+  void* (*insert)(const Type& type, void* map, void* key, void* ready, bool& replaced);
+};
+
+struct TupleOperations {
+  std::size_t count;
+  const Type* const* types;
+  void* (*get)(void* tuple, std::size_t index);
+};
+
+struct VariantOperations {
+  std::size_t count;
+  const Type* const* types;
+  /// Null if it is valueless.
+  const void* (*get)(const void* variant, std::size_t& index);
+  void* (*emplace)(void* variant, std::size_t index, void* ready);
+};
+
+enum class Ownership : std::uint8_t { unique, shared, weak, raw };
+
+struct PointerOperations {
+  Ownership ownership;
+  const void* (*get)(const void* pointer);
+  /// A unique pointer adopts `pointee`. A shared or weak one shares with `owner`. Null empties any.
+  void (*set)(void* pointer, void* pointee, const std::shared_ptr<void>& owner);
+  /// Only for shared pointers.
+  long (*owners)(const void* pointer);
+  /// `new` and `delete`, for a pointee that is not a class.
+  void* (*create)(void* ready);
+  void (*dispose)(const Type& type, void* pointee);
+};
+
+struct ConverterOperations {
+  /// Calls `use` with the converted value, and returns its answer.
+  bool (*to)(const void* object, Visit use, void* state);
+  /// Moves from `as` and replaces `object`, which is raw memory if `fresh`. On failure, calls `refuse` with an `Error`.
+  bool (*from)(void* as, void* object, bool fresh, Visit refuse, void* state);
+};
+
+/// The most derived object. With RTTI `rtti` tells its class, and without it `type` does.
+struct Dynamic {
+  const void* object = nullptr;
+  const Type* type = nullptr;
+  const std::type_info* rtti = nullptr;
+};
+
+/// A C++ subclass that carries the variables of a run-time class after its own bytes.
+struct ExtensionOperations {
+  std::size_t size;
+  const std::type_info* rtti;
+  /// Constructs in memory from `::operator new`. Its destructor calls `finish` to destroy the added variables.
+  void (*construct)(void* where, const Type& type, void (*finish)(const Type& type, void* object));
+  const Type* (*type)(const void* object);
+};
+
+struct ClassOperations {
+  void (*describe)(ClassSketch& sketch) = nullptr;
+  /// Constructs at `where`, or with `new` if that is null. Null for a class that cannot be constructed.
+  void* (*create)(const Type& type, void* where, const Construction& construction) = nullptr;
+  void (*dispose)(const Type& type, void* object) = nullptr;
+  /// Only for a class with `shared_from_this`. It takes ownership.
+  std::shared_ptr<void> (*share)(void* object) = nullptr;
+  /// Only for a polymorphic class.
+  Dynamic (*dynamic)(const void* object) = nullptr;
+  const std::type_info* rtti = nullptr;
+  const ExtensionOperations* extension = nullptr;
+  /// The same for all classes of one program or shared library.
+  const void* module = nullptr;
+  bool abstract = false;
+};
+
+/// The private parts of a `Type`.
+struct TypeState {
+  Table table;
+  /// What is worked out on first use.
+  mutable std::atomic<TypeInfo*> info{nullptr};
+  /// The codec's steps for the default options, once it has made them.
+  mutable std::atomic<const void*> plan{nullptr};
+};
+
+}  // namespace detail
+}  // namespace waybill

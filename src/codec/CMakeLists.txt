@@ -1,0 +1,5 @@
+target_sources(waybill_json PRIVATE
+  decode.cpp decode_containers.cpp decode_fields.cpp decode_keys.cpp decode_objects.cpp decode_pointers.cpp
+  decode_scalars.cpp decode_variants.cpp decode_versions.cpp defaults.cpp encode_classes.cpp encode_containers.cpp
+  encode_pointers.cpp encode_scalars.cpp fields.cpp graph.cpp number_text.cpp plan.cpp reading.cpp spellings.cpp
+  targets.cpp ticks.cpp variants.cpp writing.cpp)

@@ -1,0 +1,273 @@
+// Reads lists, sets, arrays, tuples, maps and converted values.
+#include <array>
+
+#include "codec/decoder.hpp"
+#include "codec/defaults.hpp"
+#include "codec/quick_values.hpp"
+#include "codec/visit.hpp"
+#include "core/base64.hpp"
+
+namespace waybill::codec {
+namespace {
+
+using detail::ListOperations;
+using detail::Temporary;
+
+/// Most lists that have anything have a few, and growing to that from one would move them twice.
+constexpr std::size_t first_reserve = 4;
+
+bool is_simple(const Type& type) noexcept { return form_of(type) <= Form::time_point; }
+
+}  // namespace
+
+// Numbers are gathered and added in runs, so a short list is allocated once, at its exact size.
+template <class Number>
+const char* Decoder::read_numbers(const char* at, const Type& type, void* list) {
+  const auto append_run = operations_of<ListOperations>(type).append_run;
+  std::array<Number, 64> run;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t count = 0;
+  at = each_item(at, ']', [&](const char* element) WAYBILL_INLINE_LAMBDA {
+    if (count == run.size()) append_run(type, list, {run.data(), std::exchange(count, 0)});
+    Number& number = run[count++];
+    if (const char* after = quick_number<Number>(*this, element, &number)) [[likely]]
+      return after;
+    number = 0;
+    return read(element, *table_of(type).element, &number);
+  });
+  if (count != 0) append_run(type, list, {run.data(), count});
+  return at;
+}
+
+const char* Decoder::read_list(const char* at, const Type& type, void* list) {
+  if (peek(at) != '[') [[unlikely]]
+    return read_wrapped_list(at, type, list);
+  const Type& element = *table_of(type).element;
+  const auto& operations = operations_of<ListOperations>(type);
+  operations.clear(type, list);
+  if (operations.append_run != nullptr) {
+    switch (form_of(element)) {
+      case Form::uint8: return read_numbers<std::uint8_t>(at, type, list);
+      case Form::int32: return read_numbers<std::int32_t>(at, type, list);
+      case Form::uint32: return read_numbers<std::uint32_t>(at, type, list);
+      case Form::int64: return read_numbers<std::int64_t>(at, type, list);
+      case Form::float32: return read_numbers<float>(at, type, list);
+      case Form::float64: return read_numbers<double>(at, type, list);
+      default: break;
+    }
+  }
+  if (operations.reserve != nullptr && peek(skip_space(at + 1)) != ']') {
+    // Where there are references, elements must not move once they have been read.
+    std::size_t count = 0;
+    const bool counted = !is_simple(element) && graph() != nullptr;
+    if (counted && each_item(at, ']', [&](const char* item) { return ++count, look_past(item); }) == nullptr)
+      return nullptr;
+    operations.reserve(type, list, counted ? count : first_reserve);
+  }
+  const Setting stays(moving_, false);
+  const Setting fresh(updating_, false);
+  const std::size_t before = recorded();
+  at = each_item(at, ']', [&](const char* item) WAYBILL_INLINE_LAMBDA { return read_element(item, type, list); });
+  if (operations.sealed && recorded() != before && !converting_) graph_->add_set({&type, list});
+  return at;
+}
+
+const char* Decoder::read_lines(const char* at, const Type& type, void* list) {
+  const auto& operations = operations_of<ListOperations>(type);
+  if (operations.reserve != nullptr && graph() != nullptr) {
+    std::size_t count = 0;
+    for (const char* line = at; line != end(); line = skip_between_documents(line), ++count) {
+      line = look_past(line);
+      if (line == nullptr) return nullptr;
+    }
+    operations.reserve(type, list, count);
+  }
+  const Setting stays(moving_, false);
+  while (at != nullptr && at != end()) {
+    at = read_element(at, type, list);
+    if (at != nullptr) at = skip_between_documents(at);
+  }
+  return at;
+}
+
+const char* Decoder::read_element(const char* at, const Type& type, void* list) {
+  const auto& operations = operations_of<ListOperations>(type);
+  if (operations.sealed) return read_sealed_element(at, type, list);
+  const Type& element = *table_of(type).element;
+  if (form_of(element) == Form::record && peek(at) == '{' && table_of(element).construct != nullptr) {
+    return read_struct(at, element, operations.append(type, list, nullptr));
+  }
+  return read_added(at, element, [&](void* ready) { return operations.append(type, list, ready); });
+}
+
+WAYBILL_APART const char* Decoder::read_sealed_element(const char* at, const Type& type, void* list) {
+  const Type& element = *table_of(type).element;
+  const bool may_wait = !is_simple(element) && !transient_ && graph() != nullptr;
+  std::optional<Temporary> local;
+  Temporary& room = may_wait ? graph_->temporary(element) : local.emplace(element);
+  const Setting moving(moving_, true);
+  const char* after =
+      room.construct(construction()) ? read(at, element, room.address()) : read_unconstructed(at, element, room);
+  const auto add = [this, &type, &element, list, &room](const char* place) {
+    if (operations_of<ListOperations>(type).append(type, list, room.address()) != nullptr) return true;
+    const bool harmless = is_simple(element) && !strict();
+    if (!harmless) return fail(place, ErrorCode::repeated_key, "the set already holds an element like this") != nullptr;
+    if (takes_warning()) warn({place, ErrorCode::repeated_key, concat("the set already holds ", shown(place))});
+    return true;
+  };
+  if (after == nullptr) return nullptr;
+  if (!may_wait) return add(at) ? after : nullptr;
+  graph_->defer(*this, at, add);
+  return after;
+}
+
+// Bytes in base64, or {"$id":...,"$values":[...]} as .NET writes a list.
+const char* Decoder::read_wrapped_list(const char* at, const Type& type, void* list) {
+  if (peek(at) == '"' && form_of(*table_of(type).element) == Form::byte) return read_bytes(at, type, list);
+  if (first_key_is(at, R"("$ref")") != nullptr) {
+    return fail(at, ErrorCode::reference,
+                "a list that is held by value cannot be a reference; hold it in a shared_ptr");
+  }
+  bool found = false;
+  const char* after = at;
+  if (first_key_is(at, R"("$id")") != nullptr) {
+    saw_id_ = true;
+    after = each_member(at, [&](std::string_view key, const char*, const char* value) {
+      if (key == "$id") return skip_value(value);
+      if (key != "$values" || peek(value) != '[' || std::exchange(found, true)) return mismatch(at, "an array");
+      hide_key_of(value);
+      return read(value, type, list);
+    });
+  }
+  return found || after == nullptr ? after : mismatch(at, "an array");
+}
+
+const char* Decoder::read_bytes(const char* at, const Type& type, void* list) {
+  std::string_view text;
+  const char* after = read_string(at, text);
+  if (after == nullptr) return nullptr;
+  std::vector<std::byte> bytes;
+  if (const Result<void> decoded = read_base64(text, bytes); !decoded) return fail(at, decoded.error());
+  if (form_of(type) == Form::fixed_array) {
+    const std::size_t size = table_of(type).size;
+    if (bytes.size() != size)
+      return fail(at, ErrorCode::out_of_range, concat("expected ", size, " bytes, found ", bytes.size()));
+    std::memcpy(list, bytes.data(), size);
+    return after;
+  }
+  const auto& operations = operations_of<ListOperations>(type);
+  operations.clear(type, list);
+  if (operations.append_run != nullptr) {
+    operations.append_run(type, list, {bytes.data(), bytes.size()});
+    return after;
+  }
+  for (std::byte byte : bytes) {
+    void* added = operations.append(type, list, &byte);
+    if (!operations.sealed) store(added, byte);
+  }
+  return after;
+}
+
+const char* Decoder::read_fixed(const char* at, const Type& type, void* value) {
+  const detail::Table& table = table_of(type);
+  const bool is_tuple = table.form == Form::tuple;
+  if (peek(at) != '[') return is_tuple ? mismatch(at, "an array") : read_wrapped_list(at, type, value);
+  const auto* tuple = is_tuple ? &operations_of<detail::TupleOperations>(type) : nullptr;
+  const std::size_t count = is_tuple ? tuple->count : table.size / table_of(*table.element).size;
+  const bool replacing = updating_;
+  const Setting fresh(updating_, false);
+  std::size_t found = 0;
+  const char* after = each_item(at, ']', [&](const char* item) WAYBILL_INLINE_LAMBDA {
+    const std::size_t index = found++;
+    if (index >= count) return skip_value(item);
+    const Type& element = is_tuple ? *tuple->types[index] : *table.element;
+    const detail::Table& inner = table_of(element);
+    void* address = is_tuple ? tuple->get(value, index) : static_cast<char*>(value) + (index * inner.size);
+    const char* quick = nullptr;
+    if (inner.form == Form::float32) quick = quick_number<float>(*this, item, address);
+    if (inner.form == Form::float64) quick = quick_number<double>(*this, item, address);
+    if (inner.form == Form::int32) quick = quick_number<std::int32_t>(*this, item, address);
+    if (quick != nullptr) return quick;
+    if (replacing && inner.form == Form::record) restore_defaults({&element, address}, *options_);
+    return read(item, element, address);
+  });
+  if (after == nullptr || found == count) return after;
+  return fail(at, ErrorCode::out_of_range,
+              concat("expected ", count, count == 1 ? " element" : " elements", ", found ", found));
+}
+
+const char* Decoder::read_map_key(const char* at, const Type& type, Temporary& key) {
+  const Setting quoted(in_map_key_, true);
+  return read_transient(at, [&](const char* start) {
+    return key.construct(construction()) ? read(start, type, key.address()) : read_unconstructed(start, type, key);
+  });
+}
+
+WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, void* map) {
+  if (peek(at) != '{') return mismatch(at, "an object");
+  const auto& operations = operations_of<detail::MapOperations>(type);
+  const Type& element = *table_of(type).element;
+  operations.clear(type, map);
+  // .NET gives each dictionary an id. Elsewhere, that key is one like any other.
+  const char* id_at = first_key_is(at, R"("$id")");
+  const bool no_string_fits =
+      element.kind() == Type::Kind::record || element.kind() == Type::Kind::map ||
+      (element.kind() == Type::Kind::pointer && element.element()->kind() == Type::Kind::record);
+  if (id_at != nullptr && (peek(id_at) != '"' || !is_digit(peek(id_at + 1)) || !(saw_id_ || no_string_fits)))
+    id_at = nullptr;
+  const Setting stays(moving_, false);
+  const Setting fresh(updating_, false);
+  const std::size_t before = recorded();
+  return each_member(at, [&](std::string_view text, const char* key_at, const char* value) -> const char* {
+    if (value == id_at) return saw_id_ = true, skip_value(value);
+    Temporary key(*operations.key);
+    if (form_of(*operations.key) == Form::string) {
+      new (key.address()) std::string(text);
+      key.mark_constructed();
+    } else if (read_map_key(key_at, *operations.key, key) == nullptr) {
+      return nullptr;
+    }
+    return read_added(value, element, [&](void* ready) -> void* {
+      bool replaced = false;
+      void* added = operations.insert(type, map, key.address(), ready, replaced);
+      if (!replaced) [[likely]]
+        return added;
+      if (strict())
+        return fail(key_at, ErrorCode::repeated_key, concat("the key ", shown(key_at), " is repeated")), nullptr;
+      if (recorded() != before) return repeat_among_references(key_at), nullptr;
+      warn_of_repeat(key_at);
+      return added;
+    });
+  });
+}
+
+// With `room`, `value` is its memory, and is constructed here.
+WAYBILL_APART const char* Decoder::read_converted(const char* at, const Type& type, void* value, Temporary* room) {
+  const Type& as = *table_of(type).element;
+  const bool may_wait = room == nullptr && !is_simple(as) && !transient_ && graph() != nullptr;
+  std::optional<Temporary> local;
+  Temporary& converted = may_wait ? graph_->temporary(as) : local.emplace(as);
+  const auto read_as = [&](const char* start) {
+    return converted.construct(construction()) ? read(start, as, converted.address())
+                                               : read_unconstructed(start, as, converted);
+  };
+  const std::size_t before = recorded();
+  const Setting moving(moving_, true);
+  const Setting converting(converting_, true);
+  const Setting fresh(updating_, false);
+  const char* after = room != nullptr ? read_transient(at, read_as) : read_as(at);
+  if (after == nullptr) return nullptr;
+  const auto convert = [this, &type, &converted, value, room](const char* place) {
+    auto refuse = [&](const void*, const void* error) {
+      return fail(place, *static_cast<const Error*>(error)) != nullptr;
+    };
+    const auto from = operations_of<detail::ConverterOperations>(type).from;
+    if (!from(converted.address(), value, room != nullptr, visit_with(refuse), &refuse)) return false;
+    if (room != nullptr) room->mark_constructed();
+    return true;
+  };
+  if (!may_wait || recorded() == before) return convert(at) ? after : nullptr;
+  graph_->defer(*this, at, convert);
+  return after;
+}
+
+}  // namespace waybill::codec

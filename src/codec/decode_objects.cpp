@@ -1,0 +1,188 @@
+// Reads what stands around the fields of an object: its envelope, its id, its hooks.
+#include "codec/decoder.hpp"
+
+namespace waybill::codec {
+namespace {
+
+using detail::Family;
+using detail::Kin;
+
+/// The keys of an object, as far as they could be those of an envelope.
+struct Scanned {
+  const char* type = nullptr;
+  const char* body = nullptr;
+  const char* class_name = nullptr;
+  bool exact_case = true;
+  bool others = false;
+};
+
+}  // namespace
+
+detail::RegistryState& Decoder::registry() {
+  static detail::RegistryState& global = detail::reflection().global;
+  return options_->registry != nullptr ? detail::RegistryState::of(*options_->registry) : global;
+}
+
+std::optional<std::string_view> Decoder::class_name_in(std::string_view text) {
+  graph_known_ = true;
+  const char* at = start(text);
+  Header header;
+  if (at == nullptr || peek(at) != '{' || read_header(at, nullptr, header) == nullptr || header.name == nullptr)
+    return {};
+  return string_at(header.name);
+}
+
+bool Decoder::may_have_header(const char* at) {
+  at = skip_space(at + 1);
+  if (end() - at < 6 || *at != '"') return false;
+  const char first = to_lower(at[1]);
+  return first == '$' || first == '_' || ((first == 't' || first == 'b') && at[5] == '"');
+}
+
+const char* Decoder::read_header(const char* at, const Type* declared, Header& header) {
+  header.body = at;
+  if (has(at, R"({"Type":")") && (declared == nullptr || plan_of(*declared).envelope_keys == 0) && graph() == nullptr) {
+    const char* quote = json::find_special(begin(), at + 9, end());
+    if (has(quote, R"(","Body":{)")) [[likely]] {
+      header = {.body = quote + 9, .name = at + 8, .enveloped = true};
+      return at;
+    }
+  }
+  return may_have_header(at) ? scan_header(at, declared, header) : at;
+}
+
+// Looks at keys until one shows that the object is no envelope. An envelope with its Type first is taken on trust.
+const char* Decoder::scan_header(const char* at, const Type* declared, Header& header) {
+  const Plan* plan = declared != nullptr ? &plan_of(*declared) : nullptr;
+  const int own_keys = plan != nullptr ? plan->envelope_keys : 0;
+  const auto is_field = [&](std::string_view key) {
+    return plan != nullptr && plan->info->keys.exact(key) != NameIndex::none;
+  };
+  const bool trusting = own_keys == 0 && graph() == nullptr;
+  Scanned keys;
+  bool stopped = false;
+  const std::size_t depth = depth_left();
+  const char* after = each_member(at, [&](std::string_view key, const char*, const char* value) -> const char* {
+    const Role role = role_of(key);
+    const bool exact = key == "Type" || key == "Body";
+    const bool takes_case = exact || !strict();
+    if (role == Role::type && takes_case && keys.type == nullptr && peek(value) == '"') {
+      keys.type = value;
+      keys.exact_case = keys.exact_case && exact;
+    } else if (role == Role::body && takes_case && keys.body == nullptr && peek(value) == '{') {
+      keys.body = value;
+      keys.exact_case = keys.exact_case && exact;
+      stopped = trusting && keys.type != nullptr;
+    } else if (role == Role::id && header.id == nullptr && !is_field(key)) {
+      header.id = value;
+    } else if (role == Role::reference && !is_field(key)) {
+      header.reference = value;
+    } else {
+      if (role == Role::class_name && !strict() && peek(value) == '"' && !is_field(key)) keys.class_name = value;
+      stopped = keys.others = true;
+    }
+    return stopped ? nullptr : look_past(value);
+  });
+  if (after == nullptr && !stopped) return nullptr;
+  retry(depth);
+  header.name = keys.class_name;
+  if (keys.others || keys.type != nullptr || keys.body != nullptr) header.reference = nullptr;
+  if (header.reference != nullptr) header.end = after;
+  if (keys.others || keys.type == nullptr || keys.body == nullptr) return at;
+
+  const bool could_be_fields = own_keys == 2 || (own_keys == 1 && !keys.exact_case);
+  if (could_be_fields && !detail::family_of(declared, registry()).find(string_at(keys.type), strict())) return at;
+  header = {.body = keys.body, .name = keys.type, .id = header.id, .end = after, .enveloped = true};
+  return at;
+}
+
+const Kin* Decoder::class_named(const Header& header, const Family& family) {
+  std::string_view name;
+  if (read_string(header.name, name) == nullptr) return nullptr;
+  if (const std::uint32_t exact = family.names.exact(name); exact < family.members.size())
+    return &family.members[exact];
+  const Result<const Kin*> found = family.find(name, strict());
+  if (found) return *found;
+  // A class that is known, but is no descendant, is wrong and not merely absent.
+  const bool absent =
+      found.error().code() == ErrorCode::unknown_class && !detail::family_of(nullptr, registry()).find(name, strict());
+  if (family.stand_in != nullptr && absent) return family.stand_in;
+  hide_key_of(header.name);
+  fail(header.name, found.error());
+  return nullptr;
+}
+
+const char* Decoder::read_in_place(const char* at, const Type& type, void* object) {
+  if (peek(at) != '{') return mismatch(at, concat("an object (", type.name(), ")"));
+  Header header;
+  if (read_header(at, &type, header) == nullptr) return nullptr;
+  const ClassInfo& info = detail::class_info(type);
+  if (header.name != nullptr && string_at(header.name) != info.name) {
+    const Kin* kin = class_named(header, detail::family_of(type, registry()));
+    if (kin == nullptr) return nullptr;
+    if (kin->info->identity != info.identity) {
+      hide_key_of(header.name);
+      return fail(header.name, ErrorCode::type_mismatch,
+                  concat("this is a ", string_at(header.name), ", and reading it as a plain ", info.name,
+                         " would lose its own fields; read it into a pointer to ", info.name));
+    }
+  }
+  return read_object(header, {&type, object});
+}
+
+const char* Decoder::read_object(const Header& header, Reference object, const std::shared_ptr<void>& owner) {
+  const Plan& plan = plan_of(*object.type);
+  const std::size_t outer_owner = graph_ ? graph_->owner : 0;
+  if (header.id != nullptr && note_id(header.id, object, owner) == nullptr) return nullptr;
+  if (plan.info->stands_in() && header.name != nullptr) {
+    static_cast<UnknownClass*>(plan.info->catch_all->reach.from(object.address))->name = string_at(header.name);
+  }
+  const std::size_t notes = notes_taken();
+  if (header.enveloped && !enter(header.body)) return nullptr;
+  const char* at = plan.reads_plainly ? read_steps(header.body, plan, static_cast<char*>(object.address))
+                                      : read_body(header.body, plan, object.address);
+  if (graph_) graph_->owner = outer_owner;
+  if (!header.enveloped) return at;
+  if (at == nullptr || notes != notes_taken()) hide_key_of(header.body);
+  leave();
+  if (at == nullptr) return nullptr;
+  if (header.end != nullptr) return header.end;
+  return peek(at) == '}' ? at + 1 : close_envelope(at);
+}
+
+const char* Decoder::close_envelope(const char* at) {
+  bool more = true;
+  for (at = next_item(at, '}', more); more; at = next_item(at, '}', more)) {
+    std::string_view key;
+    const char* value = read_key(at, key);
+    if (value == nullptr) return nullptr;
+    if (key != "$id") {
+      return fail(at, ErrorCode::unknown_key, concat("an envelope holds only Type, Body and $id, and not ", shown(at)));
+    }
+    at = skip_value(value);
+    if (at == nullptr) return nullptr;
+  }
+  return at;
+}
+
+const char* Decoder::read_body(const char* at, const Plan& plan, void* object) {
+  if (plan.problem) return fail(at, *plan.problem);
+  const char* after =
+      plan.versions.empty() ? read_steps(at, plan, static_cast<char*>(object)) : read_versioned(at, plan, object);
+  if (after == nullptr || !plan.has_hooks) return after;
+  if (graph() == nullptr || transient_) return run_hooks(at, plan, object) ? after : nullptr;
+  graph_->defer(*this, at, [this, &plan, object](const char* place) { return run_hooks(place, plan, object); });
+  return after;
+}
+
+bool Decoder::run_hooks(const char* at, const Plan& plan, void* object) {
+  for (const detail::Part& part : plan.info->parts) {
+    for (const detail::AfterLoad& after_load : part.info->own.after_load) {
+      const Result<void> verdict = after_load.call(after_load.hook, part.reach.from(object));
+      if (!verdict) return fail(at, verdict.error()) != nullptr;
+    }
+  }
+  return true;
+}
+
+}  // namespace waybill::codec

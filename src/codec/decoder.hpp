@@ -1,0 +1,209 @@
+// Walks a Type over the JSON reader. The functions keep to the reader's rules for positions and faults.
+#pragma once
+
+#include <memory>
+
+#include <waybill/codec/convert.hpp>
+
+#include "codec/graph.hpp"
+#include "codec/plan.hpp"
+#include "json/documents.hpp"
+#include "reflect/family.hpp"
+#include "reflect/instances.hpp"
+
+namespace waybill::codec {
+
+/// What stands around an object's fields. Each is a position, or null.
+struct Header {
+  /// The object that holds the fields.
+  const char* body = nullptr;
+  /// The string that names the class.
+  const char* name = nullptr;
+  const char* id = nullptr;
+  const char* reference = nullptr;
+  /// The end of the envelope or reference, if that has been found.
+  const char* end = nullptr;
+  bool enveloped = false;
+};
+
+class Decoder : public json::Reader {
+ public:
+  explicit Decoder(const ReadOptions& options) noexcept
+      : Reader(options.strict, options.max_depth, options.warnings != nullptr), options_(&options) {}
+
+  /// The top-level object will not move, and it is an error for it to have keys of which none names a field.
+  void expect_message() noexcept { is_message_ = true; }
+  /// Takes a single value, and not only several, for the JSON Lines of a list.
+  void expect_lines() noexcept { expects_lines_ = true; }
+
+  /// On a fault, `error()` tells it.
+  bool read_document(std::string_view text, Reference root, detail::Into into);
+
+  /// The name in the header of the object that `text` is, if it has one.
+  std::optional<std::string_view> class_name_in(std::string_view text);
+
+  /// `null` empties what can be empty, and otherwise keeps the value.
+  const char* read(const char* at, const Type& type, void* value);
+
+ private:
+  /// Sets a flag for a while.
+  class Setting {
+   public:
+    Setting(bool& flag, bool value) noexcept : flag_(&flag), before_(std::exchange(flag, value)) {}
+    Setting(const Setting&) = delete;
+    Setting& operator=(const Setting&) = delete;
+    ~Setting() { *flag_ = before_; }
+
+   private:
+    bool* flag_;
+    bool before_;
+  };
+
+  // decode.cpp
+  const char* read_root(const char* at, Reference root);
+  bool read_root_in_memory(const char* at, Reference root);
+  bool end_document(const char* at) {
+    return finish(at) && (!graph_ || graph_->complete(*this, options_->allow_cycles));
+  }
+  const char* read_null(const char* at, const char* after, const Type& type, void* value);
+  const char* read_present(const char* at, const Type& type, void* value);
+  /// Gives a value, in the memory of `room`, to a type that has no default.
+  const char* read_unconstructed(const char* at, const Type& type, detail::Temporary& room);
+  /// Makes a fresh element with `add(ready)`, which gives its address, and reads it.
+  template <class Add>
+  const char* read_added(const char* at, const Type& type, Add add);
+  [[nodiscard]] Construction construction() const noexcept { return {parents_, options_->user}; }
+  /// Null unless the document has references.
+  Graph* graph() { return graph_known_ ? graph_.get() : look_for_references(); }
+  Graph* look_for_references();
+  [[nodiscard]] std::size_t recorded() const noexcept { return graph_ ? graph_->recorded() : 0; }
+
+  // decode_fields.cpp
+  const char* read_struct(const char* at, const Type& type, void* object);
+  const char* read_steps(const char* open, const Plan& plan, char* object);
+  const char* read_in_any_order(const char* open, const char* at, const Plan& plan, char* object, std::size_t done);
+  WAYBILL_INLINE const char* read_member(const char* at, const Step& step, char* object);
+  WAYBILL_APART const char* read_member_slowly(const char* at, const Step& step, char* object);
+  [[nodiscard]] WAYBILL_INLINE bool starts_with(const char* at, const Step& step) const noexcept;
+  WAYBILL_INLINE const char* read_key_of(const char* at, const Plan& plan, const Spelling*& last, Meaning& meaning);
+
+  // decode_keys.cpp
+  const char* read_repeated(const char* key_at, const char* at, Meaning meaning, const Plan& plan, char* object,
+                            bool had_exact);
+  const char* read_other_key(const char* key_at, const char* at, Role role, const Plan& plan, char* object);
+  const char* read_unknown_key(const char* key_at, const char* at, const Plan& plan, char* object);
+  WAYBILL_COLD const char* inexact_key(const char* key_at, const FieldInfo& field);
+  WAYBILL_COLD const char* missing_key(const char* open, const Plan& plan, std::uint32_t field);
+  WAYBILL_COLD const char* no_known_key(const char* open, const Plan& plan);
+  WAYBILL_COLD const char* repeat_among_references(const char* key_at);
+  std::string_view string_at(const char* at);
+
+  // decode_objects.cpp
+  /// `declared` is null where any class may stand.
+  const char* read_header(const char* at, const Type* declared, Header& header);
+  const char* scan_header(const char* at, const Type* declared, Header& header);
+  [[nodiscard]] bool may_have_header(const char* at);
+  const detail::Kin* class_named(const Header& header, const detail::Family& family);
+  const char* read_in_place(const char* at, const Type& type, void* object);
+  const char* read_object(const Header& header, Reference object, const std::shared_ptr<void>& owner = {});
+  const char* close_envelope(const char* at);
+  const char* read_body(const char* at, const Plan& plan, void* object);
+  bool run_hooks(const char* at, const Plan& plan, void* object);
+  detail::RegistryState& registry();
+
+  // decode_versions.cpp
+  const char* read_versioned(const char* at, const Plan& plan, void* object);
+  const char* read_upgraded(const char* at, const Plan& plan, void* object, const std::vector<std::uint32_t>& found);
+  const char* read_version(const char* at, const ClassInfo& owner, std::uint32_t& version);
+  const char* read_version_key(const char* key_at, const char* at, const Plan& plan, char* object);
+
+  // decode_pointers.cpp
+  const char* read_pointer(const char* at, const Type& type, void* pointer);
+  const char* read_class_pointer(const char* at, const Type& type, void* pointer);
+  const char* read_plain_pointer(const char* at, const Type& type, void* pointer);
+  const char* read_pointee(const char* at, const Type& type, void* pointer, const char* id_at);
+  const char* read_reference(const Header& header, const Type& type, void* pointer);
+  const char* read_any_object(const char* at, const Type* declared, Object& object, bool keep_class);
+  bool create(const Header& header, const Type* declared, Object& made, const detail::Kin*& kin);
+  const char* note_id(const char* id_at, Reference object, const std::shared_ptr<void>& owner);
+  /// The value of a first key spelled exactly so, or null.
+  const char* first_key_is(const char* open, std::string_view quoted_key);
+
+  // decode_containers.cpp
+  const char* read_list(const char* at, const Type& type, void* list);
+  const char* read_lines(const char* at, const Type& type, void* list);
+  const char* read_element(const char* at, const Type& type, void* list);
+  const char* read_sealed_element(const char* at, const Type& type, void* list);
+  template <class Number>
+  const char* read_numbers(const char* at, const Type& type, void* list);
+  const char* read_wrapped_list(const char* at, const Type& type, void* list);
+  const char* read_bytes(const char* at, const Type& type, void* list);
+  const char* read_fixed(const char* at, const Type& type, void* value);
+  const char* read_map(const char* at, const Type& type, void* map);
+  const char* read_map_key(const char* at, const Type& type, detail::Temporary& key);
+  const char* read_converted(const char* at, const Type& type, void* value, detail::Temporary* room);
+  /// Reads a value that is used at once and then moves, and so can take no part in references.
+  template <class Read>
+  const char* read_transient(const char* at, Read read);
+
+  // decode_variants.cpp
+  const char* read_variant(const char* at, const Type& type, void* variant);
+  const char* read_alternative(const char* at, const Type& type, void* variant, std::size_t index);
+  const char* read_object_alternative(const char* at, const Type& type, void* variant);
+  const char* read_indexed_alternative(const char* at, const char* index_at, const Type& type, void* variant);
+
+  // decode_scalars.cpp
+  const char* read_bool(const char* at, void* value);
+  const char* read_integer(const char* at, const Type& type, void* value);
+  const char* read_real(const char* at, const Type& type, void* value);
+  const char* read_number_text(const char* at, const Type& type, std::string& storage, std::string_view& number);
+  const char* read_text(const char* at, const Type& type, void* value);
+  const char* read_enum(const char* at, const Type& type, void* value);
+  const char* read_time(const char* at, const Type& type, void* value);
+  /// Whether strings may stand for numbers and booleans.
+  [[nodiscard]] bool takes_text() const noexcept { return !strict() || in_map_key_; }
+
+  friend class Graph;
+
+  const ReadOptions* options_;
+  std::string_view document_;
+  const Type* root_type_ = nullptr;
+  const detail::Lineage* parents_ = nullptr;
+  std::unique_ptr<Graph> graph_;
+  bool graph_known_ = false;
+  /// Whether the value being read will move before the caller sees it.
+  bool moving_ = false;
+  /// Whether it is inside a converter's `As`, which is consumed.
+  bool converting_ = false;
+  bool transient_ = false;
+  bool updating_ = false;
+  bool in_map_key_ = false;
+  bool saw_id_ = false;
+  bool is_message_ = false;
+  bool expects_lines_ = false;
+};
+
+template <class Read>
+const char* Decoder::read_transient(const char* at, Read read) {
+  const Setting transient(transient_, true);
+  const Setting moving(moving_, true);
+  const Setting converting(converting_, true);
+  return read(at);
+}
+
+template <class Add>
+const char* Decoder::read_added(const char* at, const Type& type, Add add) {
+  if (table_of(type).construct != nullptr) [[likely]] {
+    void* added = add(nullptr);
+    return added != nullptr ? read(at, type, added) : nullptr;
+  }
+  const auto room = std::make_unique<detail::Temporary>(type);
+  if (room->construct(construction())) {
+    void* added = add(room->address());
+    return added != nullptr ? read(at, type, added) : nullptr;
+  }
+  at = read_unconstructed(at, type, *room);
+  return at != nullptr && add(room->address()) != nullptr ? at : nullptr;
+}
+
+}  // namespace waybill::codec

@@ -1,0 +1,14 @@
+// Gives values back their defaults. Types have no assignment in their tables, so the defaults travel as JSON.
+#pragma once
+
+#include "codec/plan.hpp"
+
+namespace waybill::codec {
+
+/// Gives one field of `object` the value that it has in a new object of its class, if one can be made.
+void restore_default(Reference object, const FieldInfo& field, const ReadOptions& options);
+
+/// The same for all of its fields.
+void restore_defaults(Reference object, const ReadOptions& options);
+
+}  // namespace waybill::codec

@@ -1,0 +1,128 @@
+// A class's fields as the steps that the writer and the reader take, made on first use.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <waybill/codec/options.hpp>
+
+#include "codec/spellings.hpp"
+#include "json/lanes.hpp"
+#include "reflect/info.hpp"
+
+namespace waybill::codec {
+
+using detail::ClassInfo;
+using detail::FieldInfo;
+using detail::Form;
+using detail::form_of;
+using detail::operations_of;
+using detail::Reference;
+using detail::table_of;
+
+/// What follows a step's text. The first ones are the forms of the same name.
+enum class Action : std::uint8_t {
+  boolean,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float32,
+  float64,
+  string,
+  record,
+  other,
+  /// A member of a virtual base, whose offset is not fixed.
+  indirect,
+  /// Nothing: the next step has more of a long key.
+  more_text,
+  finish,
+};
+
+struct alignas(64) Step {
+  static constexpr std::size_t longest_text = 32;
+
+  /// A key with its punctuation: `{"First":` or `,"Next":`. The last step has the closing brace.
+  char text[longest_text] = {};
+  const Type* type = nullptr;
+  const FieldInfo* field = nullptr;
+  /// The lanes of the first 16 bytes of `text`.
+  json::Lanes::Mask lanes = 0;
+  std::uint32_t offset = 0;
+  std::uint8_t length = 0;
+  Action action = Action::finish;
+};
+
+/// Which keys a class has in one place of one dialect.
+enum class Casing : std::uint8_t { standard, unreal_object, unreal_struct };
+
+struct Version {
+  /// `$version` for the class itself, and `$version:Base` for a base.
+  std::string key;
+  const ClassInfo* owner;
+};
+
+struct Plan {
+  const Type* type = nullptr;
+  const ClassInfo* info = nullptr;
+  std::vector<Step> steps;
+  /// Whether the steps are all there is to writing a body, or to reading one.
+  bool writes_plainly = false;
+  bool reads_plainly = false;
+  /// Whether, besides, an object that starts as the first step does can only be a body.
+  bool starts_plainly = false;
+  bool polymorphic = false;
+  bool has_hooks = false;
+  /// How many of the keys `Type` and `Body` name a field.
+  int envelope_keys = 0;
+  /// `{"Type":"Name","Body":`
+  std::string envelope;
+  /// Bases first.
+  std::vector<Version> versions;
+  std::vector<std::uint32_t> required;
+  std::optional<Error> problem;
+
+  /// For reading, in the default plan only: the step of each field, and the keys that documents have used.
+  std::vector<const Step*> step_of_field;
+  std::unique_ptr<Spellings> spellings;
+};
+
+WAYBILL_API const Plan& build_plan(const Type& type, Naming naming, Casing casing);
+
+inline std::size_t plan_slot(Naming naming, Casing casing) noexcept {
+  return static_cast<std::size_t>(naming) + (4 * static_cast<std::size_t>(casing));
+}
+
+inline const Plan& plan_of(const Type& type) {
+  const void* plan = detail::state_of(type).plan.load(std::memory_order_acquire);
+  return plan != nullptr ? *static_cast<const Plan*>(plan) : build_plan(type, Naming::declared, Casing::standard);
+}
+
+inline const Plan& plan_of(const Type& type, Naming naming, Casing casing) {
+  const void* plan = detail::info_of(type).plans[plan_slot(naming, casing)].load(std::memory_order_acquire);
+  return plan != nullptr ? *static_cast<const Plan*>(plan) : build_plan(type, naming, casing);
+}
+
+/// Whether a value of this type can hold a pointer, at any depth.
+bool reaches_pointer(const Type& type);
+
+template <class T>
+T load(const void* address) noexcept {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(void* address, T value) noexcept {
+  std::memcpy(address, &value, sizeof value);
+}
+
+}  // namespace waybill::codec

@@ -1,0 +1,105 @@
+// The calls that read: from text, files, Values and messages.
+#include "codec/decoder.hpp"
+#include "codec/message.hpp"
+#include "core/files.hpp"
+
+namespace waybill {
+namespace {
+
+using codec::Decoder;
+using detail::Into;
+using detail::Reference;
+
+WAYBILL_COLD Result<void> report(const json::Reader& reader, bool succeeded, const ReadOptions& options,
+                                 std::string_view source) {
+  if (options.warnings != nullptr) reader.add_warnings_to(*options.warnings, source);
+  if (succeeded) return {};
+  return source.empty() ? reader.error() : reader.error().in(std::string(source));
+}
+
+WAYBILL_INLINE Result<void> outcome(const json::Reader& reader, bool succeeded, const ReadOptions& options) {
+  if (succeeded && options.warnings == nullptr) [[likely]]
+    return {};
+  return report(reader, succeeded, options, {});
+}
+
+Error without_line(const Error& error) { return {error.code(), error.reason(), {.path = error.path()}}; }
+
+}  // namespace
+
+Result<void> detail::read_from(std::string_view text, Reference object, Into into, const ReadOptions& options) {
+  Decoder decoder(options);
+  return outcome(decoder, decoder.read_document(text, object, into), options);
+}
+
+Result<void> detail::read_from(const std::filesystem::path* path, Reference object, Into into,
+                               const ReadOptions& options) {
+  Buffer text;
+  if (const Result<void> read = read_file(*path, text, options.max_file); !read) return read;
+  Decoder decoder(options);
+  if (path->extension() == ".jsonl" || path->extension() == ".ndjson") decoder.expect_lines();
+  return report(decoder, decoder.read_document(text.view(), object, into), options, path_text(*path));
+}
+
+Result<void> detail::read_from(const Value* document, Reference object, Into into, const ReadOptions& options) {
+  Buffer text;
+  if (const Result<void> written = codec::append_verbatim(*document, text, {}, options.max_depth); !written)
+    return written;
+  const std::size_t earlier = options.warnings != nullptr ? options.warnings->size() : 0;
+  const Result<void> read = read_from(text.view(), object, into, options);
+  if (options.warnings != nullptr) {
+    for (Error& warning : std::span(*options.warnings).subspan(earlier)) warning = without_line(warning);
+  }
+  return read ? read : without_line(read.error());
+}
+
+std::optional<std::string_view> codec::class_name_in(std::string_view text, std::string& storage,
+                                                     const ReadOptions& options) {
+  constexpr std::string_view opening = R"({"Type":")";
+  if (text.starts_with(opening)) {
+    const char* end = text.data() + text.size();
+    const char* quote = json::find_special(text.data(), text.data() + opening.size(), end);
+    if (std::string_view(quote, end).starts_with(R"(","Body":{)"))
+      return std::string_view(text.data() + opening.size(), quote);
+  }
+  Decoder decoder(options);
+  const std::optional<std::string_view> name = decoder.class_name_in(text);
+  return name ? std::optional<std::string_view>(storage = *name) : std::nullopt;
+}
+
+Result<const Type*> codec::find_class(const Type* base, std::string_view name, const ReadOptions& options) {
+  const detail::Family& family = detail::family_of(base, detail::RegistryState::of(options.registry));
+  const Result<const detail::Kin*> kin = family.find(name, options.strict);
+  if (kin) return (*kin)->type;
+  return kin.error();
+}
+
+std::uint64_t codec::registry_stamp(const ReadOptions& options) {
+  return detail::RegistryState::of(options.registry).stamp;
+}
+
+Result<void> codec::read_message(std::string_view text, Reference object, const ReadOptions& options) {
+  Decoder decoder(options);
+  decoder.expect_message();
+  return outcome(decoder, decoder.read_document(text, object, Into::fresh), options);
+}
+
+Result<Object> codec::read_message(std::string_view text, const Type& type, const ReadOptions& options) {
+  const Result<void*> made = detail::create_instance(type, {nullptr, options.user});
+  if (!made) return made.error();
+  Object object = detail::ObjectAccess::adopt({&type, *made});
+  if (const Result<void> read = read_message(text, {&type, *made}, options); !read) return read.error();
+  return object;
+}
+
+Result<Value> codec::read_verbatim(std::string_view text, const ReadOptions& options) {
+  json::Reader reader(options.strict, options.max_depth, options.warnings != nullptr);
+  Value document;
+  const char* at = reader.start(text);
+  const bool succeeded =
+      at != nullptr && reader.finish(json::read_value(reader, at, document, json::Numbers::verbatim));
+  if (const Result<void> read = outcome(reader, succeeded, options); !read) return read.error();
+  return document;
+}
+
+}  // namespace waybill

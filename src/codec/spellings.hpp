@@ -1,0 +1,70 @@
+// The keys that documents have used for one class, and which came after which.
+//
+// A writer with its own order and casing uses them again and again, so the reader guesses that the next key is the one
+// that followed last time, and checks the guess with one comparison. Any thread may read and add without a lock.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "reflect/info.hpp"
+
+namespace waybill::codec {
+
+/// What a key means.
+enum class Role : std::uint8_t {
+  exact,      ///< A field, by its key or an alias.
+  loose,      ///< A field, in another spelling.
+  ambiguous,  ///< Two fields.
+  unknown,
+  type,
+  body,
+  class_name,  ///< Unreal's `_ClassName`.
+  id,
+  reference,
+  version,
+  noise,  ///< What Unreal writes by accident.
+};
+
+/// The role of a key that names no field.
+Role role_of(std::string_view key) noexcept;
+
+struct Meaning {
+  Role role = Role::unknown;
+  std::uint32_t field = 0;
+};
+
+Meaning meaning_of(const detail::ClassInfo& info, std::string_view key);
+
+struct Spelling {
+  static constexpr std::size_t longest_text = 96;
+
+  /// The key as the document has it, with its quotes.
+  char text[longest_text] = {};
+  std::size_t length = 0;
+  Meaning meaning;
+  mutable std::atomic<const Spelling*> next{nullptr};
+};
+
+class Spellings {
+ public:
+  explicit Spellings(const detail::ClassInfo& info);
+  Spellings(const Spellings&) = delete;
+  Spellings& operator=(const Spellings&) = delete;
+  ~Spellings();
+
+  /// Stands before the first key of an object.
+  [[nodiscard]] const Spelling& start() const noexcept { return start_; }
+  /// `text` is `key` as the document has it. Null if it is too long, or if documents have used too many keys.
+  const Spelling* find_or_add(std::string_view text, std::string_view key);
+
+ private:
+  const detail::ClassInfo* info_;
+  Spelling start_;
+  std::vector<std::atomic<const Spelling*>> table_;
+  std::atomic<std::size_t> unknown_{0};
+};
+
+}  // namespace waybill::codec

@@ -1,0 +1,85 @@
+// Which objects of a graph are reached twice, and the ids that they get.
+//
+// The first pass writes as if there were none, and notes any. Only if it finds one does a second pass give ids, and
+// only if a reference comes before its target is there a third.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <waybill/reflect/hooks.hpp>
+
+#include "core/hash.hpp"
+
+namespace waybill::codec {
+
+/// A struct and its first member have one address, so the type is part of the key.
+struct TargetKey {
+  const void* address = nullptr;
+  std::uint64_t type = 0;
+
+  /// It does not touch the object, which may be gone.
+  static TargetKey of(detail::Reference object);
+  bool operator==(const TargetKey&) const = default;
+};
+
+class Targets {
+ public:
+  [[nodiscard]] bool gives_ids() const noexcept { return pass_ > 1; }
+  /// Whether the document must be written again.
+  bool next_pass() noexcept;
+
+  /// Notes that an owning pointer has reached `key`. True if the object has been written already.
+  bool reached_again(TargetKey key);
+  /// Notes a reference. Its id is 0 if the target has not been found, which in the last pass is an error.
+  std::uint32_t refer_to(TargetKey key);
+  [[nodiscard]] bool in_last_pass() const noexcept { return pass_ == 3; }
+
+  /// Call these as an object is written. 0 means that nothing refers to it or to a base of it.
+  std::uint32_t id_of(detail::Reference object);
+  std::uint32_t id_of(TargetKey key, std::uint32_t id = 0);
+
+  /// The objects that are being written in full, for a dialect that has no references.
+  std::vector<TargetKey> open;
+
+ private:
+  struct Target {
+    bool wanted = false;
+    int written_in_pass = 0;
+    std::uint32_t id = 0;
+  };
+  struct Hash {
+    std::size_t operator()(TargetKey key) const noexcept {
+      return static_cast<std::size_t>(reinterpret_cast<std::uintptr_t>(key.address) + key.type);
+    }
+  };
+
+  std::unordered_map<TargetKey, Target, Hash> targets_;
+  std::uint32_t last_id_ = 0;
+  int pass_ = 1;
+  bool incomplete_ = false;
+};
+
+}  // namespace waybill::codec
+
+namespace waybill::detail {
+
+struct KeptReferences {
+  struct Binding {
+    codec::TargetKey key;
+    /// For a target that is itself kept text, something with an address of its own.
+    std::shared_ptr<char> token;
+  };
+  /// By the ids of the document that was read.
+  std::unordered_map<std::string, Binding, InputHash> by_id;
+};
+
+struct UnknownAccess {
+  static std::shared_ptr<KeptReferences>& references(UnknownKeys& keys) noexcept { return keys.references_; }
+  static const KeptReferences* references(const UnknownKeys& keys) noexcept { return keys.references_.get(); }
+};
+
+}  // namespace waybill::detail

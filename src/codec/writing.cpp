@@ -1,0 +1,78 @@
+// The calls that write: to text, files, Values and messages.
+#include "codec/encoder.hpp"
+#include "codec/message.hpp"
+#include "core/files.hpp"
+#include "json/documents.hpp"
+#include "reflect/instances.hpp"
+
+namespace waybill {
+namespace {
+
+using detail::Reference;
+using json::Layout;
+
+Layout layout_for(const WriteOptions& options, bool is_message) {
+  const bool unreal = options.dialect == Dialect::unreal;
+  const Layout::Style pretty = unreal ? Layout::Style::unreal : Layout::Style::pretty;
+  // The plugin cuts non-ASCII WebSocket text short.
+  return {options.pretty ? pretty : Layout::Style::compact, options.line_ending == LineEnding::crlf,
+          unreal && is_message};
+}
+
+WAYBILL_INLINE Result<void> append(Reference object, Buffer& out, const WriteOptions& options, bool is_message) {
+  const std::size_t start = out.size();
+  codec::Encoder encoder(out, options, is_message);
+  if (!encoder.write_document(object)) [[unlikely]]
+    return encoder.error();
+  if (options.pretty || encoder.for_unreal()) json::lay_out(out, start, layout_for(options, is_message));
+  return {};
+}
+
+}  // namespace
+
+Result<std::string_view> detail::write_json(Reference object, Buffer& out, const WriteOptions& options) {
+  out.clear();
+  if (const Result<void> written = append(object, out, options, false); !written) return written.error();
+  return out.view();
+}
+
+Result<std::string> detail::write_json(Reference object, const WriteOptions& options) {
+  Buffer out;
+  const Result<std::string_view> text = write_json(object, out, options);
+  if (!text) return text.error();
+  return std::string(*text);
+}
+
+Result<void> detail::write_file(Reference object, const std::filesystem::path& path, const SaveOptions& options) {
+  Buffer out;
+  const WriteOptions writing{options.pretty,  options.envelope,    options.naming,
+                             options.dialect, options.line_ending, options.max_depth};
+  if (const Result<std::string_view> text = write_json(object, out, writing); !text)
+    return text.error().in(path_text(path));
+  if (options.pretty && options.dialect != Dialect::unreal)
+    out.append(options.line_ending == LineEnding::crlf ? "\r\n" : "\n");
+  return replace_file(path, out.view());
+}
+
+Result<Value> detail::write_document(Reference object, const WriteOptions& options) {
+  Buffer out;
+  const Result<std::string_view> text = write_json(object, out, options);
+  if (!text) return text.error();
+  return from_json<Value>(*text, {.max_depth = options.max_depth});
+}
+
+Result<void> codec::append_message(Reference object, Buffer& out, const WriteOptions& options) {
+  return append(object, out, options, true);
+}
+
+Result<void> codec::append_verbatim(const Value& document, Buffer& out, const Layout& layout, std::size_t max_depth) {
+  const std::size_t start = out.size();
+  json::Writer writer(out, max_depth);
+  const char* end = json::write_value(writer, writer.start(), document);
+  if (end == nullptr) return writer.error();
+  writer.finish(end);
+  json::lay_out(out, start, layout);
+  return {};
+}
+
+}  // namespace waybill

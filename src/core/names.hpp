@@ -1,0 +1,26 @@
+// How names are respelled, and how different spellings of one name are recognised.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace waybill {
+
+/// Lower case, without spaces, `_` and `-`. Names with the same fold match when none matches exactly.
+/// Letters of the Latin, Greek and Cyrillic alphabets have case.
+std::string fold(std::string_view name);
+
+/// `Health` for the member of a Blueprint struct, `Health_2_` and 32 hexadecimal digits.
+std::string_view without_member_suffix(std::string_view key) noexcept;
+/// The last part of `/Game/Dir/BP_Cmd.BP_Cmd_C`, `/Script/Game.Lidar`, `Class'/Script/Game.Lidar'` or `EGear::Park`.
+std::string_view without_scope(std::string_view name) noexcept;
+/// `BP_Cmd` for the generated class `BP_Cmd_C`.
+std::string_view without_class_suffix(std::string_view name) noexcept;
+
+std::string camel_case(std::string_view name);
+std::string pascal_case(std::string_view name);
+std::string snake_case(std::string_view name);
+/// As Unreal's FJsonObjectConverter spells a key: `PlayerID` is `playerId`, and `GPUIndex` is `gPUIndex`.
+std::string converter_case(std::string_view name);
+
+}  // namespace waybill

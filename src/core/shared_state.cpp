@@ -1,0 +1,14 @@
+#include "core/shared_state.hpp"
+
+// The name changes whenever the layout of any shared state does, so that copies that disagree keep apart.
+extern "C" {
+#if !defined(_WIN32)
+__attribute__((visibility("default")))
+#endif
+std::atomic<void*>
+    waybill_shared_state_1[static_cast<std::size_t>(waybill::SharedSlot::count)];
+}
+
+std::atomic<void*>& waybill::shared_slot(SharedSlot slot) noexcept {
+  return waybill_shared_state_1[static_cast<std::size_t>(slot)];
+}

@@ -1,0 +1,138 @@
+// Questions about 16 bytes at once. Each answer is a mask with `bits` bits for each byte, the first byte lowest.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
+#endif
+
+#include "core/text.hpp"
+
+namespace waybill::json {
+
+inline constexpr std::ptrdiff_t lane_count = 16;
+
+/// A byte that ends the plain part of a string: a quote, a backslash, a control character or a non-ASCII byte.
+constexpr bool is_special(char c) noexcept { return c == '"' || c == '\\' || static_cast<signed char>(c) < 0x20; }
+
+/// The twin that the vector forms are tested against.
+struct PortableLanes {
+  using Mask = std::uint32_t;
+  static constexpr int bits = 1;
+
+  template <class Test>
+  static Mask where(Test test) noexcept {
+    Mask mask = 0;
+    for (int i = 0; i < lane_count; ++i) mask |= static_cast<Mask>(test(i)) << i;
+    return mask;
+  }
+  static Mask special(const char* at) noexcept {
+    return where([&](int i) { return is_special(at[i]); });
+  }
+  static Mask space(const char* at) noexcept {
+    return where([&](int i) { return is_space(at[i]); });
+  }
+  static Mask equal(const char* a, const char* b) noexcept {
+    return where([&](int i) { return a[i] == b[i]; });
+  }
+};
+
+#if defined(__SSE2__) || defined(_M_X64)
+
+struct Lanes {
+  using Mask = std::uint32_t;
+  static constexpr int bits = 1;
+
+  static Mask special(const char* at) noexcept {
+    const __m128i bytes = load(at);
+    return mask(
+        _mm_or_si128(_mm_or_si128(is(bytes, '"'), is(bytes, '\\')), _mm_cmplt_epi8(bytes, _mm_set1_epi8(0x20))));
+  }
+  static Mask space(const char* at) noexcept {
+    const __m128i bytes = load(at);
+    return mask(
+        _mm_or_si128(_mm_or_si128(is(bytes, ' '), is(bytes, '\t')), _mm_or_si128(is(bytes, '\n'), is(bytes, '\r'))));
+  }
+  static Mask equal(const char* a, const char* b) noexcept { return mask(_mm_cmpeq_epi8(load(a), load(b))); }
+
+ private:
+  static __m128i load(const char* at) noexcept { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at)); }
+  static __m128i is(__m128i bytes, char c) noexcept { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)); }
+  static Mask mask(__m128i answers) noexcept { return static_cast<Mask>(_mm_movemask_epi8(answers)); }
+};
+
+#elif defined(__ARM_NEON)
+
+struct Lanes {
+  using Mask = std::uint64_t;
+  static constexpr int bits = 4;
+
+  static Mask special(const char* at) noexcept {
+    const uint8x16_t bytes = load(at);
+    const uint8x16_t low_or_high = vcltq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(0x20));
+    return mask(vorrq_u8(vorrq_u8(is(bytes, '"'), is(bytes, '\\')), low_or_high));
+  }
+  static Mask space(const char* at) noexcept {
+    const uint8x16_t bytes = load(at);
+    return mask(vorrq_u8(vorrq_u8(is(bytes, ' '), is(bytes, '\t')), vorrq_u8(is(bytes, '\n'), is(bytes, '\r'))));
+  }
+  static Mask equal(const char* a, const char* b) noexcept { return mask(vceqq_u8(load(a), load(b))); }
+
+ private:
+  static uint8x16_t load(const char* at) noexcept { return vld1q_u8(reinterpret_cast<const std::uint8_t*>(at)); }
+  static uint8x16_t is(uint8x16_t bytes, char c) noexcept {
+    return vceqq_u8(bytes, vdupq_n_u8(static_cast<std::uint8_t>(c)));
+  }
+  /// Narrowing each pair of bytes by four bits leaves half a byte of each answer.
+  static Mask mask(uint8x16_t answers) noexcept {
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(answers), 4)), 0);
+  }
+};
+
+#else
+
+using Lanes = PortableLanes;
+
+#endif
+
+/// The mask of the first `count` bytes, up to 16.
+constexpr Lanes::Mask first_lanes(std::size_t count) noexcept {
+  if constexpr (Lanes::bits * lane_count == 64) {
+    if (count == lane_count) return ~Lanes::Mask{0};
+  }
+  return (Lanes::Mask{1} << (count * Lanes::bits)) - 1;
+}
+
+/// The first byte of a mask that is not empty.
+inline std::size_t first_lane(Lanes::Mask mask) noexcept {
+  return static_cast<unsigned>(std::countr_zero(mask)) / Lanes::bits;
+}
+
+/// The first special byte from `at` on, or `end`. Reads only within [begin, end).
+inline const char* find_special(const char* begin, const char* at, const char* end) noexcept {
+  for (; end - at >= lane_count; at += lane_count) {
+    if (const Lanes::Mask found = Lanes::special(at); found != 0) return at + first_lane(found);
+  }
+  if (end - begin >= lane_count && at != end) {
+    const Lanes::Mask found = Lanes::special(end - lane_count) >> ((lane_count - (end - at)) * Lanes::bits);
+    return found != 0 ? at + first_lane(found) : end;
+  }
+  while (at != end && !is_special(*at)) ++at;
+  return at;
+}
+
+/// The first byte from `at` on that is not white space, or `end`.
+inline const char* find_non_space(const char* at, const char* end) noexcept {
+  for (; end - at >= lane_count; at += lane_count) {
+    if (const Lanes::Mask found = Lanes::space(at) ^ first_lanes(lane_count); found != 0) return at + first_lane(found);
+  }
+  while (at != end && is_space(*at)) ++at;
+  return at;
+}
+
+}  // namespace waybill::json

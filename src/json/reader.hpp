@@ -1,0 +1,253 @@
+// Reads JSON text in place.
+//
+// The position is passed and returned, not stored, so that it stays in a register. A function that reads a value takes
+// the position of its first byte, which may be the end of the text. It returns the position just after the value, or
+// null once it has recorded a fault. Lines, columns and paths are worked out from the text only when they are reported.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <waybill/core/limits.hpp>
+#include <waybill/core/result.hpp>
+
+#include "core/inlining.hpp"
+#include "json/lanes.hpp"
+
+namespace waybill::json {
+
+/// A fault or a warning that has no place yet.
+struct Note {
+  const char* at;
+  ErrorCode code;
+  std::string reason;
+  /// Continues the path of `at`.
+  std::string inner_path{};
+};
+
+/// A bare word: what JSON has, and outside strict mode `True`, `None`, `nan`, `-inf` and their like.
+enum class Word : std::uint8_t { null, yes, no, not_a_number, infinity, minus_infinity };
+
+/// The word that all of `text` spells, in any case.
+std::optional<Word> word_in(std::string_view text) noexcept;
+
+class WAYBILL_API Reader {
+ public:
+  explicit Reader(bool strict = false, std::size_t max_depth = limits::max_depth, bool wants_warnings = false) noexcept
+      : depth_left_(max_depth), max_depth_(max_depth), strict_(strict), wants_warnings_(wants_warnings) {}
+
+  /// The position of the document's value. Outside strict mode, this sees through encodings and a Markdown fence.
+  const char* start(std::string_view text) {
+    begin_ = text.data();
+    end_ = begin_ + text.size();
+    const bool plain = text.size() >= 2 && (text[0] == '{' || text[0] == '[') && text[1] != '\0';
+    return plain ? begin_ : start_slowly(text);
+  }
+  /// Checks that nothing but space follows the value that ended at `at`, which may be null.
+  bool finish(const char* at) { return at == end_ || (at != nullptr && finish_slowly(at)); }
+  /// Where the next of several values starts, or the end.
+  const char* skip_between_documents(const char* at) const noexcept;
+
+  [[nodiscard]] const char* begin() const noexcept { return begin_; }
+  [[nodiscard]] const char* end() const noexcept { return end_; }
+  [[nodiscard]] bool strict() const noexcept { return strict_; }
+  void set_strict(bool strict) noexcept { strict_ = strict; }
+
+  /// NUL at the end.
+  [[nodiscard]] char peek(const char* at) const noexcept { return at != end_ ? *at : '\0'; }
+  template <std::size_t Size>
+  [[nodiscard]] bool has(const char* at, const char (&literal)[Size]) const noexcept {
+    return end_ - at >= static_cast<std::ptrdiff_t>(Size - 1) && std::memcmp(at, literal, Size - 1) == 0;
+  }
+
+  /// Skips white space and, outside strict mode, comments. It cannot fail.
+  WAYBILL_INLINE const char* skip_space(const char* at) const noexcept {
+    if (at == end_ || starts_token(*at)) [[likely]]
+      return at;
+    at = find_non_space(at, end_);
+    return at == end_ || starts_token(*at) ? at : skip_comments(at);
+  }
+
+  /// `at` is a quote. `text` lies in the document, or in `scratch` if there were escapes.
+  WAYBILL_INLINE const char* read_string(const char* at, std::string_view& text, std::string* scratch = nullptr) {
+    const char* stop = find_special(begin_, at + 1, end_);
+    if (peek(stop) != '"') [[unlikely]]
+      return read_string_slowly(at, stop, text, scratch);
+    text = {at + 1, static_cast<std::size_t>(stop - at - 1)};
+    return stop + 1;
+  }
+  /// Reads `"key":` and the space after it. `key` lasts until the next string is read.
+  WAYBILL_INLINE const char* read_key(const char* at, std::string_view& key) {
+    if (peek(at) != '"') [[unlikely]]
+      return unexpected(at, "a key in double quotes");
+    at = read_string(at, key);
+    return at != nullptr ? skip_colon(at) : nullptr;
+  }
+  WAYBILL_INLINE const char* skip_colon(const char* at) {
+    if (peek(at) != ':') [[unlikely]] {
+      at = skip_space(at);
+      if (peek(at) != ':') return unexpected(at, "':' after the key");
+    }
+    return skip_space(at + 1);
+  }
+  /// Null, with no fault recorded, if there is no word.
+  const char* try_word(const char* at, Word& word) const noexcept;
+  /// The end of a `null`, or null with no fault recorded.
+  const char* try_null(const char* at) const noexcept {
+    if (has(at, "null")) return at + 4;
+    Word word = Word::yes;
+    const char* after = (peek(at) | 0x20) == 'n' ? try_word(at, word) : nullptr;
+    return word == Word::null ? after : nullptr;
+  }
+
+  /// Checks the value's syntax and nothing else.
+  const char* skip_value(const char* at);
+  /// The same, for a value that will be read afterwards. It remembers where large values inside it end, so that
+  /// looking ahead at every level of a document still takes linear time.
+  const char* look_past(const char* at);
+
+  /// Counts a level of nesting. False once the limit is passed.
+  WAYBILL_INLINE bool enter(const char* at) {
+    if (depth_left_ == 0) [[unlikely]]
+      return too_deep(at) != nullptr;
+    --depth_left_;
+    return true;
+  }
+  void leave() noexcept { ++depth_left_; }
+
+  /// After an element or member. Gives the start of the next, or sets `more` to false and gives the container's end.
+  WAYBILL_INLINE const char* next_item(const char* at, char closer, bool& more) {
+    if (peek(at) != ',') {
+      at = skip_space(at);
+      if (peek(at) == closer) return more = false, at + 1;
+      if (peek(at) != ',') return more = false, missing_separator(at, closer);
+    }
+    at = skip_space(at + 1);
+    if (peek(at) != closer || strict_) [[likely]]
+      return at;
+    return more = false, at + 1;
+  }
+
+  /// Calls `read(at)` for each element of the array, or each key of the object, that opens at `at`.
+  template <class Read>
+  WAYBILL_INLINE const char* each_item(const char* at, char closer, Read read) {
+    if (!enter(at)) return nullptr;
+    at = skip_space(at + 1);
+    bool more = peek(at) != closer;
+    if (!more) ++at;
+    while (more) {
+      at = read(at);
+      if (at == nullptr) return nullptr;
+      at = next_item(at, closer, more);
+    }
+    leave();
+    return at;
+  }
+  /// Calls `read(key, key_at, value_at)` for each member.
+  template <class Read>
+  WAYBILL_INLINE const char* each_member(const char* at, Read read) {
+    return each_item(at, '}', [&](const char* key_at) WAYBILL_INLINE_LAMBDA -> const char* {
+      std::string_view key;
+      const char* value_at = read_key(key_at, key);
+      return value_at != nullptr ? read(key, key_at, value_at) : nullptr;
+    });
+  }
+
+  /// These record the fault and return null.
+  WAYBILL_COLD const char* fail(const char* at, ErrorCode code, std::string reason);
+  WAYBILL_COLD const char* fail(const char* at, const Error& cause);
+  /// A syntax error.
+  WAYBILL_COLD const char* unexpected(const char* at, std::string_view expected);
+  /// A value of the wrong kind; or a syntax error, if there is no value.
+  WAYBILL_COLD const char* mismatch(const char* at, std::string_view expected);
+  /// The value at `at` as a message shows it: its text, or `an object`.
+  [[nodiscard]] std::string shown(const char* at) const;
+
+  [[nodiscard]] bool wants_warnings() const noexcept { return wants_warnings_; }
+  /// Whether a further warning would be kept. If not, it is counted, and need not be worded.
+  bool takes_warning();
+  void warn(Note note);
+  WAYBILL_COLD void warn_of_repeat(const char* key_at);
+  /// Leaves the key of the value at `at` out of paths, as for an envelope's `Body`.
+  WAYBILL_COLD void hide_key_of(const char* at);
+  /// Grows with each warning, and with `expect_note`, which says that a place may be reported later.
+  [[nodiscard]] std::size_t notes_taken() const noexcept { return notes_taken_; }
+  void expect_note() noexcept { ++notes_taken_; }
+
+  /// Reads `text` as a document of its own with `read(at)`. Whatever is wrong in it is reported at `place`.
+  /// Returns whether it succeeded.
+  template <class Read>
+  bool read_inner(std::string_view text, const char* place, Read read) {
+    Outer outer = enter_inner(text, place);
+    return leave_inner(outer, finish(read(skip_space(begin_))));
+  }
+  /// The position that stands for `at` in the outermost document.
+  [[nodiscard]] const char* outermost(const char* at) const noexcept;
+
+  /// Forgets a fault, to try another reading.
+  [[nodiscard]] std::size_t depth_left() const noexcept { return depth_left_; }
+  void retry(std::size_t depth_left) noexcept { depth_left_ = depth_left; }
+
+  [[nodiscard]] Error error() const;
+  void add_warnings_to(std::vector<Error>& warnings, std::string_view source = {}) const;
+
+ private:
+  /// What most documents never need.
+  struct Rare {
+    Note fault{};
+    std::optional<Error> placed_fault;
+    std::vector<Note> warnings;
+    std::size_t warnings_dropped = 0;
+    std::vector<const char*> hidden;
+    std::unordered_map<const char*, const char*> ends;
+    std::string scratch;
+    std::string decoded;
+    /// Where lines count from, if not `begin_`.
+    const char* origin = nullptr;
+    const char* inner_place = nullptr;
+  };
+  struct Outer {
+    const char* begin;
+    const char* end;
+    const char* place;
+    const char* inner_place;
+    std::size_t warnings;
+    std::vector<const char*> hidden;
+    std::unordered_map<const char*, const char*> ends;
+  };
+  struct RareDeleter {
+    WAYBILL_API void operator()(Rare* rare) const noexcept;
+  };
+
+  static constexpr bool starts_token(char c) noexcept { return static_cast<signed char>(c) > ' ' && c != '/'; }
+
+  Rare& rare();
+  const char* start_slowly(std::string_view text);
+  bool finish_slowly(const char* at);
+  const char* skip_comments(const char* at) const noexcept;
+  const char* read_string_slowly(const char* quote, const char* at, std::string_view& text, std::string* scratch);
+  const char* check_string(const char* quote, const char* at, bool& escaped);
+  const char* check_escape(const char* at);
+  const char* skip(const char* at, bool remember);
+  WAYBILL_COLD const char* too_deep(const char* at);
+  WAYBILL_COLD const char* missing_separator(const char* at, char closer);
+  WAYBILL_COLD const char* bad_byte(const char* at);
+  Outer enter_inner(std::string_view text, const char* place);
+  bool leave_inner(Outer& outer, bool succeeded);
+
+  const char* begin_ = nullptr;
+  const char* end_ = nullptr;
+  std::size_t depth_left_;
+  std::size_t max_depth_;
+  std::size_t notes_taken_ = 0;
+  std::unique_ptr<Rare, RareDeleter> rare_;
+  bool strict_;
+  bool wants_warnings_;
+};
+
+}  // namespace waybill::json

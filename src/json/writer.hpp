@@ -1,0 +1,144 @@
+// Writes compact JSON text into a Buffer.
+//
+// The position is passed and returned, not stored, so that it stays in a register. A function that writes a value may
+// assume that `room` has been called since the last one, and that a key has been written at most. It returns the
+// position after the value, or null once it has recorded a fault.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <waybill/core/buffer.hpp>
+#include <waybill/core/limits.hpp>
+#include <waybill/core/result.hpp>
+
+#include "core/inlining.hpp"
+#include "json/lanes.hpp"
+#include "json/number_writer.hpp"
+
+namespace waybill::json {
+
+template <std::size_t Size>
+WAYBILL_INLINE char* put(char* at, const char (&literal)[Size]) noexcept {
+  std::memcpy(at, literal, Size - 1);
+  return at + (Size - 1);
+}
+
+WAYBILL_INLINE char* put_bool(char* at, bool value) noexcept {
+  static constexpr char words[2][8] = {"false", "true"};
+  std::memcpy(at, words[static_cast<int>(value)], sizeof words[0]);
+  return at + 5 - static_cast<int>(value);
+}
+
+/// Items are each followed by a comma, and the closer takes the place of the last one.
+WAYBILL_INLINE char* close(char* at, char closer) noexcept {
+  at -= static_cast<int>(at[-1] == ',');
+  *at = closer;
+  return at + 1;
+}
+
+class WAYBILL_API Writer {
+ public:
+  /// What `room` guarantees: enough for a key of 32 bytes, a number or short string, and some punctuation.
+  static constexpr std::size_t slack = 128;
+
+  /// Writes after what `buffer` holds. For Unreal, integers beyond 2^53 become strings and non-finite numbers faults.
+  explicit Writer(Buffer& buffer, std::size_t max_depth = limits::max_depth, bool for_unreal = false) noexcept
+      : buffer_(&buffer), depth_left_(max_depth), max_depth_(max_depth), for_unreal_(for_unreal) {}
+
+  char* start() {
+    if (buffer_->capacity() - buffer_->size() < slack) return grow(buffer_->data() + buffer_->size(), 0);
+    limit_ = buffer_->data() + buffer_->capacity() - slack;
+    return buffer_->data() + buffer_->size();
+  }
+  /// Makes what was written part of the buffer's contents.
+  void finish(const char* at) { buffer_->resize(offset_of(at)); }
+  [[nodiscard]] std::size_t offset_of(const char* at) const noexcept {
+    return static_cast<std::size_t>(at - buffer_->data());
+  }
+  [[nodiscard]] char* position_of(std::size_t offset) const noexcept { return buffer_->data() + offset; }
+  [[nodiscard]] bool for_unreal() const noexcept { return for_unreal_; }
+
+  /// The same position, which may have moved, with `slack` bytes and `more` free after it.
+  WAYBILL_INLINE char* room(char* at) { return at <= limit_ ? at : grow(at, 0); }
+  WAYBILL_INLINE char* room(char* at, std::size_t more) {
+    return limit_ - at >= static_cast<std::ptrdiff_t>(more) ? at : grow(at, more);
+  }
+  char* write_raw(char* at, std::string_view text) {
+    at = room(at, text.size());
+    return at + text.copy(at, text.size());
+  }
+
+  /// Invalid UTF-8 is a fault.
+  char* write_string(char* at, std::string_view text);
+  /// The same, for text from whose start 16 bytes can be read even if it is shorter.
+  WAYBILL_INLINE char* write_padded_string(char* at, std::string_view text) {
+    if (text.size() >= lane_count || (Lanes::special(text.data()) & first_lanes(text.size())) != 0) {
+      return write_string(at, text);
+    }
+    *at = '"';
+    std::memcpy(at + 1, text.data(), lane_count);
+    at[text.size() + 1] = '"';
+    return at + text.size() + 2;
+  }
+  /// Every standard library gives a string room for 15 characters and a NUL, however short it is.
+  WAYBILL_INLINE char* write_string(char* at, const std::string& text) {
+    static_assert(sizeof(void*) == 8 || sizeof(std::string) >= 24, "this library's strings may be shorter");
+    return write_padded_string(at, text);
+  }
+
+  template <class Integer>
+  WAYBILL_INLINE char* write_wide_integer(char* at, Integer number) {
+    constexpr Integer exact = Integer{1} << 53;
+    if (!for_unreal_ || (number <= exact && (std::is_unsigned_v<Integer> || number >= 0 - exact))) [[likely]] {
+      return write_number(at, number);
+    }
+    return put(write_number(put(at, "\""), number), "\"");
+  }
+  template <class Real>
+  WAYBILL_INLINE char* write_real(char* at, Real number) {
+    return std::isfinite(number) ? write_number(at, number) : write_non_finite(at, static_cast<double>(number));
+  }
+  WAYBILL_COLD char* write_non_finite(char* at, double number);
+
+  /// Counts a level of nesting. False once the limit is passed.
+  WAYBILL_INLINE bool enter() {
+    if (depth_left_ == 0) [[unlikely]]
+      return too_deep() != nullptr;
+    --depth_left_;
+    return true;
+  }
+  void leave() noexcept { ++depth_left_; }
+
+  /// These record the fault, or put a step before its path, and return null.
+  WAYBILL_COLD char* fail(ErrorCode code, std::string reason);
+  WAYBILL_COLD char* fail(const Error& error);
+  WAYBILL_COLD char* failed_in(std::string_view key);
+  WAYBILL_COLD char* failed_in(std::size_t index);
+  [[nodiscard]] Error error() const;
+
+ private:
+  struct Fault;
+  struct FaultDeleter {
+    WAYBILL_API void operator()(Fault* fault) const noexcept;
+  };
+
+  WAYBILL_COLD char* grow(char* at, std::size_t more);
+  WAYBILL_COLD char* too_deep();
+  char* write_string_slowly(char* at, std::string_view text, std::size_t done);
+
+  Buffer* buffer_;
+  char* limit_ = nullptr;
+  std::size_t depth_left_;
+  std::size_t max_depth_;
+  std::unique_ptr<Fault, FaultDeleter> fault_;
+  bool for_unreal_;
+};
+
+/// `\uXXXX`.
+char* put_unit_escape(char* at, char32_t unit) noexcept;
+
+}  // namespace waybill::json

@@ -1,0 +1,164 @@
+// Joins what a class says of itself with what its bases say.
+#include <algorithm>
+#include <new>
+#include <unordered_map>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "reflect/info.hpp"
+#include "reflect/spelling.hpp"
+#include "reflect/state.hpp"
+
+namespace waybill::detail {
+namespace {
+
+/// Classes that are spelled alike in different modules are one class, unless they are private to a file.
+std::uint64_t identity_of(const Type& type, const std::string& full_name) {
+  Reflection& shared = reflection();
+  const std::scoped_lock lock(shared.lock);
+  const void* module = class_operations_of(type).module;
+  const bool local =
+      full_name.find("{anonymous}") != std::string::npos || full_name.find("anonymous namespace") != std::string::npos;
+  if (module == nullptr || local) return ++shared.last_identity;
+  std::vector<Reflection::Namesakes>& known = shared.identities[full_name];
+  for (Reflection::Namesakes& namesakes : known) {
+    if (namesakes.by_module.try_emplace(module, &type).first->second == &type) return namesakes.identity;
+  }
+  known.push_back({++shared.last_identity, {{module, &type}}});
+  return shared.last_identity;
+}
+
+/// Where a base that is not virtual lies, by casting a pointer to real memory of the class's size.
+std::ptrdiff_t offset_of_base(const Table& derived, Cast cast) {
+  const auto alignment = static_cast<std::align_val_t>(derived.alignment);
+  void* memory = ::operator new(derived.size, alignment);
+  const std::ptrdiff_t offset = static_cast<char*>(cast(memory)) - static_cast<char*>(memory);
+  ::operator delete(memory, alignment);
+  return offset;
+}
+
+void complain(ClassInfo& info, const std::string& reason) {
+  if (!info.problem) info.problem.emplace(ErrorCode::bad_class, concat("class ", info.name, ": ", reason));
+}
+
+/// False if `part` is a virtual base, or a base of one, that another way has reached already.
+bool add_part(ClassInfo& info, Part part) {
+  const bool known = part.shared_through != 0 && std::ranges::any_of(info.parts, [&](const Part& other) {
+                       return other.info == part.info && other.shared_through == part.shared_through;
+                     });
+  if (!known) info.parts.push_back(std::move(part));
+  return !known;
+}
+
+void add_field(ClassInfo& info, FieldInfo field) {
+  const Form form = form_of(*field.type);
+  if (form != Form::unknown_keys && form != Form::unknown_class) {
+    info.fields.push_back(std::move(field));
+    return;
+  }
+  // A stand-in's own catch-all supersedes that of its base.
+  if (info.catch_all && (form != Form::unknown_class || info.stands_in())) {
+    complain(info, concat(info.catch_all->name, " and ", field.name, " are both catch-alls; keep one"));
+  }
+  info.catch_all = std::move(field);
+}
+
+void inherit(ClassInfo& info, const ClassSketch::Base& base) {
+  if (form_of(*base.type) != Form::record) {
+    complain(info, concat("its base ", base.type->name(), " has no fields; give the class a Converter"));
+    return;
+  }
+  const ClassInfo& inherited = class_info(*base.type);
+  if (inherited.problem && !info.problem) info.problem = inherited.problem;
+  if (info.own.key_hook == nullptr) info.own.key_hook = inherited.own.key_hook;
+  const Reach to_base =
+      base.is_virtual ? Reach{{{0, base.cast}}, 0} : Reach{{}, offset_of_base(table_of(*info.own.type), base.cast)};
+  std::size_t next_field = 0;
+  for (const Part& part : inherited.parts) {
+    const Reach reach = to_base.then(part.reach);
+    const std::uint64_t through =
+        part.shared_through == 0 && base.is_virtual ? inherited.identity : part.shared_through;
+    const bool fresh = add_part(info, {part.type, part.info, reach, through});
+    for (const FieldInfo& member : part.info->own.members) {
+      // The base's copy of the field has the key that its hook chose.
+      const bool listed = next_field < inherited.fields.size() && inherited.fields[next_field].name == member.name;
+      FieldInfo field = listed ? inherited.fields[next_field++] : member;
+      field.reach = reach.then(member.reach);
+      if (fresh) add_field(info, std::move(field));
+    }
+  }
+}
+
+void choose_key(FieldInfo& field, KeyHook hook) {
+  if (field.key_declared) return;
+  if (std::string chosen = hook != nullptr ? hook(field.name) : std::string(); !chosen.empty()) {
+    field.key = std::move(chosen);
+    field.key_hooked = true;
+  } else if (!field.key_hooked) {
+    field.key = field.name;
+  }
+}
+
+void index_keys(ClassInfo& info) {
+  std::unordered_map<std::string_view, std::uint32_t> names;
+  for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
+    FieldInfo& field = info.fields[i];
+    choose_key(field, info.own.key_hook);
+    info.handles.emplace_back(field);
+    if (!names.emplace(field.name, i).second) {
+      complain(info, concat("it has two members named ", field.name, "; rename one, or make a repeated base virtual"));
+    }
+    const auto add = [&](const std::string& key) {
+      if (const std::uint32_t other = info.keys.exact(key); other < i) {
+        complain(info, concat(info.fields[other].name, " and ", field.name, " both have the key ", in_quotes(key)));
+      }
+      info.keys.add(key, i);
+      if (const std::string_view bare = without_member_suffix(key); bare != key) info.keys.add_loose(bare, i);
+    };
+    add(field.key);
+    if (!field.unreal_key.empty()) add(field.unreal_key);
+    std::ranges::for_each(field.aliases, add);
+  }
+}
+
+}  // namespace
+
+Reach Reach::then(const Reach& inner) const {
+  if (inner.hops.empty()) return {hops, offset + inner.offset};
+  Reach joined{hops, inner.offset};
+  joined.hops.insert(joined.hops.end(), inner.hops.begin(), inner.hops.end());
+  joined.hops[hops.size()].offset += offset;
+  return joined;
+}
+
+const Part* ClassInfo::part(const ClassInfo& base) const noexcept {
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+    if (part->info->identity == base.identity) return &*part;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch) {
+  auto made = std::make_shared<ClassInfo>();
+  ClassInfo& info = *made;
+  info.own = std::move(sketch);
+  const Type& type = *info.own.type;
+  const auto spelling = table_of(type).spelling;
+  info.full_name = spelling != nullptr ? std::string(spelled_type(spelling())) : info.own.name;
+  info.name = info.own.name.empty() ? unqualified(info.full_name) : info.own.name;
+  info.identity = identity_of(type, info.full_name);
+  if (!info.own.problem.empty()) complain(info, info.own.problem);
+  for (const Upgrade& upgrade : info.own.upgrades) {
+    if (upgrade.from == 0 || upgrade.from >= info.own.version) {
+      complain(info, concat("it has an upgrade from version ", upgrade.from, ", but no later version; set one"));
+    }
+  }
+
+  for (const ClassSketch::Base& base : info.own.bases) inherit(info, base);
+  info.parts.push_back({&type, &info, {}, 0});
+  for (const FieldInfo& member : info.own.members) add_field(info, member);
+  index_keys(info);
+  return made;
+}
+
+}  // namespace waybill::detail

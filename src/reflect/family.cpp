@@ -1,0 +1,183 @@
+#include "reflect/family.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <unordered_map>
+
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
+#endif
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+
+namespace waybill::detail {
+namespace {
+
+std::size_t hash_of(const std::type_info* rtti) noexcept { return reinterpret_cast<std::uintptr_t>(rtti) / 8; }
+
+void add_rtti(Family& family, const Family::Compiled& entry) {
+  if (entry.rtti == nullptr) return;
+  std::size_t probe = hash_of(entry.rtti);
+  while (family.by_rtti[probe & (family.by_rtti.size() - 1)].rtti != nullptr) ++probe;
+  family.by_rtti[probe & (family.by_rtti.size() - 1)] = entry;
+}
+
+void index_names(Family& family) {
+  for (std::uint32_t i = 0; i < family.members.size(); ++i) {
+    const ClassInfo& info = *family.members[i].info;
+    family.names.add(info.name, i);
+    if (!info.own.unreal_name.empty()) family.names.add(info.own.unreal_name, i);
+    for (const std::string& alias : info.own.aliases) family.names.add(alias, i);
+  }
+  for (Kin& kin : family.members) {
+    kin.contested = family.names.exact(kin.info->name) == NameIndex::several;
+    // Of several stand-ins, the one nearest to the declared class presumes the least.
+    const bool nearer = family.stand_in == nullptr || kin.info->parts.size() < family.stand_in->info->parts.size();
+    if (family.base != nullptr && kin.info->stands_in() && nearer) family.stand_in = &kin;
+  }
+}
+
+std::unique_ptr<Family> make_family(const Type* base, const RegistryState& registry) {
+  auto family = std::make_unique<Family>();
+  family->base = base;
+  family->registry = &registry;
+  family->stamp = registry.stamp;
+  std::vector<const Type*> candidates = registry.classes;
+  if (base != nullptr) candidates.insert(candidates.begin(), base);
+  std::erase_if(candidates, [&](const Type* type) { return base != nullptr && !type->is_a(*base); });
+
+  family->members.reserve(candidates.size());
+  family->by_rtti.resize(std::bit_ceil((4 * candidates.size()) + 1));
+  std::unordered_map<std::uint64_t, const Kin*> by_identity;
+  for (const Type* type : candidates) {
+    const ClassInfo& info = class_info(*type);
+    const Kin*& kin = by_identity[info.identity];
+    if (kin == nullptr) {
+      kin = &family->members.emplace_back(
+          Kin{type, &info, base != nullptr ? info.part(class_info(*base))->reach : Reach()});
+    }
+    const ClassOperations& operations = class_operations_of(*type);
+    add_rtti(*family, {operations.rtti, kin, nullptr});
+    if (operations.extension != nullptr) add_rtti(*family, {operations.extension->rtti, kin, operations.extension});
+  }
+  index_names(*family);
+  return family;
+}
+
+Error no_such_class(const Family& family, std::string_view name) {
+  std::vector<std::string_view> known;
+  known.reserve(family.members.size());
+  for (const Kin& kin : family.members) known.push_back(kin.info->name);
+  std::ranges::sort(known);
+  if (family.registry == nullptr) {
+    return {ErrorCode::unknown_class,
+            concat(in_quotes(name), " is not ", listed(known, "or"), did_you_mean(name, known))};
+  }
+  const std::string among = family.base != nullptr ? concat(family.base->name(), " or a registered descendant of it")
+                                                   : std::string("a registered class");
+  const std::string suggestion = did_you_mean(without_class_suffix(without_scope(name)), known);
+  return {ErrorCode::unknown_class,
+          concat(in_quotes(name), " is not ", among, suggestion.empty() ? "." : suggestion,
+                 " Known: ", known.empty() ? "none" : listed(known, "and", 20),
+                 ". A class that the linker dropped, or an aggregate, is added by waybill::register_classes")};
+}
+
+std::string readable_name(const std::type_info& rtti) {
+#if __has_include(<cxxabi.h>)
+  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(rtti.name(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  if (name) return name.get();
+#endif
+  return rtti.name();
+}
+
+}  // namespace
+
+std::unique_ptr<Family> family_from(const std::vector<const Type*>& classes) {
+  auto family = std::make_unique<Family>();
+  for (const Type* type : classes) family->members.push_back({type, &class_info(*type), {}});
+  index_names(*family);
+  return family;
+}
+
+const Family& build_family(const Type* base, RegistryState& registry) {
+  const std::scoped_lock lock(reflection().lock);
+  const ClassInfo* info = base != nullptr ? &class_info(*base) : nullptr;
+  const std::uint64_t identity = info != nullptr ? info->identity : 0;
+  const Family* current = nullptr;
+  for (const std::unique_ptr<Family>& family : registry.families[identity]) {
+    if (family->base == base && family->stamp == registry.stamp) current = family.get();
+  }
+  if (current == nullptr) {
+    std::unique_ptr<Family> made = make_family(base, registry);
+    current = registry.families[identity].emplace_back(std::move(made)).get();
+  }
+  // A class remembers a family only from a registry that will outlive it.
+  if (info != nullptr && &registry == (info->own.home != nullptr ? info->own.home : &reflection().global)) {
+    info->family.store(current, std::memory_order_release);
+  }
+  return *current;
+}
+
+Result<const Kin*> Family::find(std::string_view name, bool exactly) const {
+  std::uint32_t found = names.exact(name);
+  if (found < members.size()) return &members[found];
+  if (found == NameIndex::several) return contest(name);
+  if (exactly) return no_such_class(*this, name);
+
+  const std::string_view bare = without_scope(trimmed(name));
+  const std::string generated = concat(bare, "_C");
+  for (const bool loosely : {false, true}) {
+    for (const std::string_view spelling : {name, bare, without_class_suffix(bare), std::string_view(generated)}) {
+      found = loosely ? names.loose(spelling) : names.exact(spelling);
+      if (found < members.size()) return &members[found];
+      if (found == NameIndex::several) return contest(spelling);
+    }
+  }
+  return no_such_class(*this, name);
+}
+
+const Family::Compiled* Family::find(const std::type_info& rtti) const noexcept {
+  for (std::size_t probe = hash_of(&rtti);; ++probe) {
+    const Compiled& entry = by_rtti[probe & (by_rtti.size() - 1)];
+    if (entry.rtti == &rtti) return &entry;
+    if (entry.rtti == nullptr) break;
+  }
+  // Another shared library may have its own copy of the class's RTTI.
+  const auto found =
+      std::ranges::find_if(by_rtti, [&](const Compiled& e) { return e.rtti != nullptr && *e.rtti == rtti; });
+  return found != by_rtti.end() ? &*found : nullptr;
+}
+
+Error Family::contest(std::string_view name) const {
+  std::vector<std::string_view> rivals;
+  for (const std::uint32_t position : names.all_loose(name)) rivals.push_back(members[position].info->full_name);
+  return {ErrorCode::ambiguous, concat("the class name ", in_quotes(name), " could mean ", listed(rivals, "or"),
+                                       "; give one of them another name in its waybill_options")};
+}
+
+Reference find_most_derived(Reference object) {
+  const ClassOperations& operations = class_operations_of(*object.type);
+  const Dynamic dynamic = operations.dynamic(object.address);
+  void* address = const_cast<void*>(dynamic.object);
+  if (dynamic.rtti == nullptr) return {dynamic.type, address};
+  static RegistryState& global = reflection().global;
+  const Family::Compiled* found = family_of(*object.type, global).find(*dynamic.rtti);
+  if (found == nullptr) return {};
+  if (found->extension != nullptr) return {found->extension->type(address), address};
+  return {found->kin->contested ? nullptr : found->kin->type, address};
+}
+
+Error why_undescribed(Reference object) {
+  const std::type_info& rtti = *class_operations_of(*object.type).dynamic(object.address).rtti;
+  const Family& family = family_of(*object.type, reflection().global);
+  if (const Family::Compiled* found = family.find(rtti)) return family.contest(found->kin->info->name);
+  return {ErrorCode::unknown_class,
+          concat("this ", object.type->name(), " is really a ", readable_name(rtti),
+                 ", which is not described as a descendant of it, so its own fields would be lost; give that class a "
+                 "WAYBILL_CLASS that lists its bases")};
+}
+
+}  // namespace waybill::detail

@@ -1,0 +1,179 @@
+// What is worked out about a type on first use, and kept. It never changes afterwards, and any thread may read it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <waybill/reflect/detail/access.hpp>
+
+#include "core/name_index.hpp"
+
+namespace waybill::detail {
+
+struct Family;
+struct RegistryState;
+
+struct TypeInfo {
+  std::string name;
+  /// The name with its namespaces, for telling two classes apart.
+  std::string full_name;
+  /// The codec's steps for each way of spelling keys, and what keeps them alive.
+  mutable std::array<std::atomic<const void*>, 12> plans{};
+  mutable std::vector<std::shared_ptr<const void>> kept;
+  /// -1 until the codec has looked.
+  mutable std::atomic<signed char> reaches_pointer{-1};
+};
+
+/// The way from an object to a part of it. Only a virtual base needs a hop.
+struct Reach {
+  struct Hop {
+    std::ptrdiff_t offset;
+    Cast cast;
+  };
+  std::vector<Hop> hops;
+  std::ptrdiff_t offset = 0;
+
+  [[nodiscard]] void* from(const void* object) const {
+    char* at = static_cast<char*>(const_cast<void*>(object));
+    for (const Hop& hop : hops) at = static_cast<char*>(hop.cast(at + hop.offset));
+    return at + offset;
+  }
+  /// This way, and then `inner`.
+  [[nodiscard]] Reach then(const Reach& inner) const;
+};
+
+struct FieldInfo {
+  std::string name{};
+  const Type* type = nullptr;
+  Reach reach{};
+  std::string key{};
+  /// Whether the key was set by an option, or by a hook. A naming policy respells neither.
+  bool key_declared = false;
+  bool key_hooked = false;
+  std::string unreal_key{};
+  std::vector<std::string> aliases{};
+  bool required = false;
+};
+
+struct Upgrade {
+  std::uint32_t from;
+  Result<void> (*step)(Value& body);
+};
+
+struct AfterLoad {
+  AnyFunction hook;
+  Result<void> (*call)(AnyFunction hook, void* object);
+};
+
+/// What a class says of itself, without its bases.
+struct ClassSketch {
+  struct Base {
+    const Type* type;
+    Cast cast;
+    bool is_virtual;
+  };
+
+  const Type* type = nullptr;
+  std::string name;
+  std::vector<std::string> aliases;
+  std::string unreal_name;
+  std::vector<Base> bases;
+  std::vector<FieldInfo> members;
+  KeyHook key_hook = nullptr;
+  std::optional<Envelope> envelope;
+  std::uint32_t version = 0;  // 0 for a class that has none.
+  std::vector<Upgrade> upgrades;
+  std::vector<AfterLoad> after_load;
+  /// The registry that owns a run-time class. Null for a compiled one.
+  const RegistryState* home = nullptr;
+  /// Makes a run-time class count as polymorphic, and so have an envelope by default.
+  bool polymorphic = false;
+  std::string problem;
+};
+
+struct ClassInfo;
+
+/// A class, or one of its bases at any depth.
+struct Part {
+  const Type* type;
+  const ClassInfo* info;
+  Reach reach;
+  /// The identity of the last virtual base on the way, or 0.
+  std::uint64_t shared_through = 0;
+};
+
+struct ClassInfo : TypeInfo {
+  ClassSketch own;
+  /// Equal for the copies of one class in different shared libraries.
+  std::uint64_t identity = 0;
+  /// Bases first, and the class itself last. A virtual base appears once.
+  std::vector<Part> parts;
+  /// Inherited ones first. The catch-all is not among them.
+  std::vector<FieldInfo> fields;
+  std::vector<Field> handles;
+  std::optional<FieldInfo> catch_all;
+  /// Positions in `fields`, by key or alias.
+  NameIndex keys;
+  /// Why the class can be neither written nor read.
+  std::optional<Error> problem;
+  mutable std::atomic<const Family*> family{nullptr};
+
+  [[nodiscard]] const Part* part(const ClassInfo& base) const noexcept;
+  [[nodiscard]] bool stands_in() const noexcept {
+    return catch_all && table_of(*catch_all->type).form == Form::unknown_class;
+  }
+};
+
+struct EnumInfo : TypeInfo {
+  struct Entry {
+    std::string name;
+    std::int64_t value;
+  };
+  /// In the order of their declaration or value.
+  std::vector<Entry> entries;
+  /// Positions in `entries`, by name.
+  NameIndex names;
+  bool flags = false;
+
+  /// The first entry with this value, or null.
+  [[nodiscard]] const Entry* entry_for(std::int64_t value) const noexcept;
+
+  /// Each value once, ascending, with its position in `entries`.
+  std::vector<std::pair<std::int64_t, std::uint32_t>> by_value;
+};
+
+/// A compiled type's info lasts as long as the process. A run-time type makes its own with one of the `make_`
+/// functions, keeps it, and stores it in its state before anyone else sees the type.
+const TypeInfo& build_info(const Type& type);
+std::shared_ptr<TypeInfo> make_info(const Type& type);
+std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch);
+std::shared_ptr<EnumInfo> make_enum_info(std::vector<EnumInfo::Entry> entries, bool flags);
+
+inline const TypeInfo& info_of(const Type& type) {
+  const TypeInfo* info = state_of(type).info.load(std::memory_order_acquire);
+  return info != nullptr ? *info : build_info(type);
+}
+inline const ClassInfo& class_info(const Type& type) { return static_cast<const ClassInfo&>(info_of(type)); }
+inline const EnumInfo& enum_info(const Type& type) { return static_cast<const EnumInfo&>(info_of(type)); }
+
+inline Form form_of(const Type& type) noexcept { return table_of(type).form; }
+inline bool is_integer(Form form) noexcept { return form >= Form::int8 && form <= Form::uint64; }
+inline bool is_signed(Form form) noexcept { return form >= Form::int8 && form <= Form::int64; }
+inline bool is_real(Form form) noexcept {
+  return form == Form::float32 || form == Form::float64 || form == Form::long_double;
+}
+
+template <class Operations>
+const Operations& operations_of(const Type& type) noexcept {
+  return *static_cast<const Operations*>(table_of(type).operations);
+}
+inline const ClassOperations& class_operations_of(const Type& type) noexcept {
+  return operations_of<ClassOperations>(type);
+}
+
+}  // namespace waybill::detail

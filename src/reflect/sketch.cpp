@@ -1,0 +1,79 @@
+// What macros, aggregates and options call to fill in a ClassSketch.
+#include <algorithm>
+
+#include <waybill/reflect/detail/aggregate.hpp>
+
+#include "core/text.hpp"
+#include "reflect/info.hpp"
+
+namespace waybill {
+namespace detail {
+
+void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual) {
+  sketch.bases.push_back({&base, cast, is_virtual});
+}
+
+void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows) {
+  for (const MemberRow& row : rows) {
+    if (row.type == nullptr) continue;
+    sketch.members.push_back({.name = std::string(last_identifier(row.spelling)),
+                              .type = row.type,
+                              .reach = {{}, static_cast<std::ptrdiff_t>(row.offset)}});
+  }
+}
+
+void set_key_hook(ClassSketch& sketch, KeyHook hook) { sketch.key_hook = hook; }
+
+void CommonClassOptions::name(std::string_view name) { sketch_->name = name; }
+void CommonClassOptions::alias(std::string_view name) { sketch_->aliases.emplace_back(name); }
+void CommonClassOptions::unreal_name(std::string_view name) { sketch_->unreal_name = name; }
+void CommonClassOptions::envelope(Envelope envelope) { sketch_->envelope = envelope; }
+
+void CommonClassOptions::version(std::uint32_t version) {
+  if (version == 0) sketch_->problem = "versions count from 1";
+  sketch_->version = version;
+}
+
+void CommonClassOptions::upgrade(std::uint32_t from, Result<void> (*step)(Value& body)) {
+  sketch_->upgrades.insert(std::ranges::upper_bound(sketch_->upgrades, from, {}, &Upgrade::from), {from, step});
+}
+
+void CommonClassOptions::add_after_load(AnyFunction hook, Result<void> (*call)(AnyFunction hook, void* object)) {
+  sketch_->after_load.push_back({hook, call});
+}
+
+}  // namespace detail
+
+MemberOptions::MemberOptions(detail::ClassSketch& sketch, std::size_t offset, const Type& type) : sketch_(&sketch) {
+  const auto found = std::ranges::find_if(sketch.members, [&](const detail::FieldInfo& member) {
+    return member.type == &type && member.reach.offset == static_cast<std::ptrdiff_t>(offset);
+  });
+  index_ = static_cast<std::size_t>(found - sketch.members.begin());
+  if (found != sketch.members.end()) return;
+  sketch.problem =
+      concat("waybill_options names a member of type ", type.name(), " that the class itself does not list");
+  sketch.members.push_back({.type = &type});
+}
+
+MemberOptions& MemberOptions::key(std::string_view key) {
+  sketch_->members[index_].key = key;
+  sketch_->members[index_].key_declared = true;
+  return *this;
+}
+
+MemberOptions& MemberOptions::alias(std::string_view key) {
+  sketch_->members[index_].aliases.emplace_back(key);
+  return *this;
+}
+
+MemberOptions& MemberOptions::unreal_key(std::string_view key) {
+  sketch_->members[index_].unreal_key = key;
+  return *this;
+}
+
+MemberOptions& MemberOptions::required() {
+  sketch_->members[index_].required = true;
+  return *this;
+}
+
+}  // namespace waybill
