@@ -2,6 +2,7 @@
 #pragma once
 
 #include <waybill/frame/framing.hpp>
+#include <waybill/json.hpp>
 #include <waybill/link/link.hpp>
 #include <waybill/transport/address.hpp>
 #include <waybill/transport/connection.hpp>

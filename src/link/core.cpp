@@ -4,9 +4,11 @@
 #include <atomic>
 #include <utility>
 
+#include "codec/message.hpp"
 #include "core/text.hpp"
 #include "link/peer_line.hpp"
 #include "transport/log/record.hpp"
+#include "transport/options.hpp"
 
 namespace waybill::detail {
 namespace {
@@ -26,7 +28,7 @@ std::uint64_t next_peer_id() {
 }
 
 /// `scheme://host:port/path` with another port.
-std::string with_port(const Address& address, std::uint16_t port) {
+std::string with_port(const waybill::Address& address, std::uint16_t port) {
   const std::string_view target = address.target();
   const std::string_view authority = target.substr(0, target.find('/'));
   const std::size_t colon = authority.rfind(':');
@@ -36,7 +38,7 @@ std::string with_port(const Address& address, std::uint16_t port) {
 
 }  // namespace
 
-LinkCore::LinkCore(Address address, links::Settings settings)
+LinkCore::LinkCore(waybill::Address address, links::Settings settings)
     : address_(std::move(address)),
       settings_(std::move(settings)),
       driver_(loop_, settings_.spin),
@@ -73,21 +75,40 @@ Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {
     return placed({ErrorCode::limit, concat("the message has ", body.size(), " bytes (limit: max_message, ",
                                             size_text(settings_.max_message), ")")});
   }
-  if (settings_.unreal && body.empty() && !message.nul) {
+  if (settings_.for_unreal() && body.empty() && !message.nul) {
     return placed({ErrorCode::frame, "dialect=unreal refuses an empty message, which derails the plugin"});
   }
   Result<void> sent = sender_.send(message, to, !links::Dispatcher::in_handler());
   return sent ? std::move(sent) : Result<void>(placed(sent.error()));
 }
 
+Result<void> LinkCore::send(Reference object, const Peer* to) {
+  links::SpareBuffer::Loan json(spare_);
+  if (const Result<void> written = codec::append_message(object, *json, settings_.writing); !written) {
+    return placed(written.error());
+  }
+  return send((*json).view(), true, to);
+}
+
+Result<void> LinkCore::receive(TypedHandler handler, std::chrono::nanoseconds time) {
+  if (loop_.runs_on_this_thread()) return placed({ErrorCode::invalid_argument, "on_ready may not call receive"});
+  const Type& type = *handler.type;
+  if (dispatcher_.receive({.handler = std::move(handler)}, time)) return {};
+  const std::string none = concat("no ", type.name(), " came");
+  if (dispatcher_.is_closing()) return placed({ErrorCode::closed, concat(none, ": the link is closed")});
+  if (dispatcher_.has_ended()) return placed({ErrorCode::closed, concat(none, " before the end of the recording")});
+  const std::string_view cause = sender_.has_peer() ? "" : ": the link has no peer";
+  return explained(Error(ErrorCode::timeout, concat(none, " within ", transport::time_text(time), cause)));
+}
+
 Result<void> LinkCore::flush(std::chrono::nanoseconds time) { return explained(sender_.flush(time)); }
 
-Result<void> LinkCore::explained(const Result<void>& flushed) {
-  if (flushed) return {};
-  std::string reason = flushed.error().reason();
+Result<void> LinkCore::explained(const Result<void>& outcome) {
+  if (outcome) return {};
+  std::string reason = outcome.error().reason();
   const std::lock_guard lock(mutex_);
   if (last_error_) reason += concat(" (", last_error_->reason(), ")");
-  return Error(flushed.error().code(), reason, {shown_});
+  return Error(outcome.error().code(), reason, {shown_});
 }
 
 Result<void> LinkCore::close(std::chrono::nanoseconds time) {

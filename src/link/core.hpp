@@ -12,16 +12,19 @@
 #include "link/inbox.hpp"
 #include "link/sender.hpp"
 #include "link/settings.hpp"
+#include "link/spare_buffer.hpp"
 
 namespace waybill::detail {
 
 class LinkCore final : public transport::Host {
  public:
-  LinkCore(Address address, links::Settings settings);
+  LinkCore(waybill::Address address, links::Settings settings);
 
   /// Call `close` afterwards even if this fails.
   Result<void> open(const transport::Scheme& scheme);
   Result<void> send(std::string_view body, bool text, const Peer* to);
+  Result<void> send(Reference object, const Peer* to);
+  Result<void> receive(TypedHandler handler, std::chrono::nanoseconds time);
   Result<void> flush(std::chrono::nanoseconds time);
   Result<void> close(std::chrono::nanoseconds time);
 
@@ -58,9 +61,9 @@ class LinkCore final : public transport::Host {
   void connect_later();
   void connect();
   void abort_channels();
-  Result<void> explained(const Result<void>& flushed);
+  Result<void> explained(const Result<void>& outcome);
 
-  Address address_;
+  waybill::Address address_;
   links::Settings settings_;
   transport::EventLoop loop_;
   links::Driver driver_;
@@ -69,6 +72,7 @@ class LinkCore final : public transport::Host {
   links::Dispatcher dispatcher_;
   std::unique_ptr<transport::Transport> transport_;
 
+  links::SpareBuffer spare_;
   std::mutex close_mutex_;
 
   std::mutex mutex_;

@@ -87,7 +87,9 @@ Dispatcher::Dispatcher(const Settings& settings, Inbox& inbox, Driver& driver, t
       driver_(&driver),
       loop_(&loop),
       address_(std::move(address)),
-      router_(std::make_shared<const Router>(settings)) {
+      frame_(settings.framing->name()),
+      sorter_(settings),
+      router_(std::make_shared<const Router>()) {
   newest_router_ = router_.get();
 }
 
@@ -125,6 +127,7 @@ bool Dispatcher::take_mail() {
   inbox_->take(mail_);
   next_event_ = 0;
   offset_ = 0;
+  newest_for_router_ = 0;
   return has_event();
 }
 
@@ -150,15 +153,43 @@ std::size_t Dispatcher::step(Turn& turn) {
   const std::string_view message = has_message ? mail_.read_message(offset_) : std::string_view();
   const bool is_last = offset_ == event.end;
   if (is_last) ++next_event_;
-  if (has_message) handle_message(router, event, message);
+  const bool is_passed_over = has_message && router.wants_latest() && is_superseded(router, event, message);
+  if (is_passed_over) {
+    inbox_->count_dropped(1);
+  } else if (has_message) {
+    handle_message(router, event, message);
+  }
   if (is_last && event.acknowledge && !shut_) event.acknowledge(event.outcome);
-  return has_message ? 1 : 0;
+  return has_message && !is_passed_over ? 1 : 0;
+}
+
+bool Dispatcher::is_superseded(const Router& router, const Event& event, std::string_view message) {
+  const Type* const type = sorter_.class_if_latest_only(router, message);
+  if (type == nullptr || sorter_.is_awaited(router, message)) return false;
+  if (std::exchange(newest_for_router_, router.edition()) != router.edition()) find_newest(router);
+  const auto newest = newest_.find({event.peer.id(), type});
+  return newest != newest_.end() && newest->second > offset_;
+}
+
+void Dispatcher::find_newest(const Router& router) {
+  newest_.clear();
+  std::size_t offset = offset_;
+  for (const Event& event : std::span(mail_.events).subspan(next_event_)) {
+    while (offset < event.end) {
+      const Type* const type = sorter_.class_if_latest_only(router, mail_.read_message(offset));
+      if (type != nullptr) newest_[{event.peer.id(), type}] = offset;
+    }
+  }
 }
 
 void Dispatcher::handle_message(const Router& router, Event& event, std::string_view message) {
-  const Delivery delivery(event.peer, event.time, message);
+  const Delivery delivery(event.peer, event.time, message, event.frame.empty() ? frame_ : event.frame);
   Result<void> delivered;
-  const std::optional<Error> thrown = thrown_by([&] { delivered = router.deliver(delivery); });
+  const std::optional<Error> thrown = thrown_by([&] { delivered = sorter_.deliver(router, delivery); });
+  if (sorter_.has_served_a_receiver()) {
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+  }
   if (!thrown && delivered) return;
   event.outcome = std::max(event.outcome, thrown ? Outcome::failed : Outcome::refused);
   inbox_->count_error();

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,7 +14,7 @@
 
 #include "link/driver.hpp"
 #include "link/inbox.hpp"
-#include "link/router.hpp"
+#include "link/sorter.hpp"
 
 namespace waybill::links {
 
@@ -31,6 +32,8 @@ class Dispatcher {
 
   std::size_t poll(std::size_t most);
   std::size_t run(Clock::time_point deadline);
+  /// Whether `taker` got a message in time. It may get it from another thread that is running the handlers.
+  bool receive(Taker taker, std::chrono::nanoseconds time);
   /// The thread holds `owner` while it runs.
   void start(std::shared_ptr<void> owner);
   void stop();
@@ -39,6 +42,7 @@ class Dispatcher {
 
   /// Calls `on_ready`, unless that is outstanding.
   void announce();
+  [[nodiscard]] bool is_closing() const noexcept { return closing_.load(); }
   [[nodiscard]] bool has_ended() const noexcept { return ended_.load(); }
   [[nodiscard]] bool wants_messages() const noexcept { return wants_messages_.load(); }
   /// Whether handlers are being run now, or were a moment ago.
@@ -52,6 +56,8 @@ class Dispatcher {
   bool take_mail();
   bool await_event(Clock::time_point deadline, const std::function<bool()>& interrupted);
   std::size_t step(Turn& turn);
+  bool is_superseded(const Router& router, const Event& event, std::string_view message);
+  void find_newest(const Router& router);
   void handle_message(const Router& router, Event& event, std::string_view message);
   void handle_notice(const Router& router, Event& event);
   void report(const Router& router, const Error& error);
@@ -62,6 +68,8 @@ class Dispatcher {
   Driver* driver_;
   transport::EventLoop* loop_;
   std::function<std::string()> address_;
+  std::string frame_;
+  Sorter sorter_;
 
   std::atomic<bool> stop_{false};
   std::atomic<bool> closing_{false};
@@ -83,6 +91,9 @@ class Dispatcher {
   Mail mail_;
   std::size_t next_event_ = 0;
   std::size_t offset_ = 0;
+  /// Where in the mail each peer's newest message of each class ends, for `on_latest`.
+  std::map<std::pair<std::uint64_t, const Type*>, std::size_t> newest_;
+  std::uint64_t newest_for_router_ = 0;
   bool mail_is_lent_ = false;
   std::vector<Mail> lent_;  ///< Spent, but an outer handler still has its message.
   std::size_t open_handlers_ = 0;

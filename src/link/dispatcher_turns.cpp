@@ -85,6 +85,22 @@ std::size_t Dispatcher::run(Clock::time_point deadline) {
   return count;
 }
 
+bool Dispatcher::receive(Taker taker, std::chrono::nanoseconds time) {
+  const Clock::time_point deadline = Clock::now() + time;
+  Sorter::Receiver receiver(sorter_, std::move(taker));
+  wants_messages_ = true;
+  const std::function<bool()> is_over = [&] { return receiver.is_served() || closing_; };
+  if (Turn turn(*this, true, deadline, is_over); turn) {
+    while (!is_over() && await_event(deadline, is_over)) {
+      step(turn);
+      // With no time to wait, it still looks through what has come.
+      if (time.count() == 0 ? !has_event() : Clock::now() >= deadline) break;
+    }
+    if (open_handlers_ == 0) stopped_here_ = false;
+  }
+  return receiver.leave();
+}
+
 void Dispatcher::start(std::shared_ptr<void> owner) {
   const std::lock_guard lock(mutex_);
   if (closing_ || thread_.joinable()) return;

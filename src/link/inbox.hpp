@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Event {
   std::optional<Error> error{};
   std::size_t end = 0;  ///< Its messages lie between the previous event's and this offset.
   std::chrono::system_clock::time_point time{};
+  std::string frame{};  ///< The rule that `frame=auto` has recognised.
   /// Runs after the last message's handler, or before a disconnect's.
   std::function<void(transport::Outcome)> acknowledge{};
   transport::Outcome outcome = transport::Outcome::handled;

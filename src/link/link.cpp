@@ -15,9 +15,12 @@ using links::Clock;
 
 Error not_open() { return {ErrorCode::closed, "the link is closed"}; }
 
-Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address, const transport::Scheme& scheme) {
+Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address, const transport::Scheme& scheme,
+                        const LinkOptions& options) {
   Result<links::Settings> settings = links::read_settings(address, scheme);
   if (!settings) return settings.error();
+  settings->reading.registry = options.registry;
+  settings->reading.user = options.user;
   // Asio and threads tell of a lack of descriptors or memory only by throwing.
   try {
     core = std::make_shared<LinkCore>(address, std::move(*settings));
@@ -70,20 +73,21 @@ std::string escaped_to_ascii(std::string_view json) {
 }
 
 Result<void> send_as_json(LinkCore* core, std::string_view json, const Peer* to) {
-  if (core != nullptr && core->settings().unreal && is_utf8(json)) return core->send(escaped_to_ascii(json), true, to);
+  if (core != nullptr && core->settings().for_unreal() && is_utf8(json))
+    return core->send(escaped_to_ascii(json), true, to);
   return send_as_text(core, json, to);
 }
 
 }  // namespace
 
-Result<Link> open(std::string_view address) {
+Result<Link> open(std::string_view address, const LinkOptions& options) {
   const Result<Address> parsed = Address::parse(address);
   if (!parsed) return parsed.error();
   // With no known scheme it may be `user:password@host`, so this error does not show the address.
   const Result<transport::Scheme> scheme = transport::find_scheme(parsed->scheme());
   if (!scheme) return scheme.error();
   Link link;
-  const Result<void> started = start_core(link.core_, *parsed, *scheme);
+  const Result<void> started = start_core(link.core_, *parsed, *scheme, options);
   if (started) return link;
   (void)link.close(std::chrono::seconds(0));
   return started.error().place().source.empty() ? started.error().in(parsed->text()) : started.error();
@@ -100,6 +104,10 @@ Link& Link::operator=(Link&& other) noexcept {
 }
 
 Link::~Link() { close_aloud(*this); }
+
+Result<void> Link::send_object(detail::Reference object, const Peer* to) {
+  return core_ ? core_->send(object, to) : not_open();
+}
 
 Result<void> Link::send_text(std::string_view text) { return send_as_text(core_.get(), text, nullptr); }
 Result<void> Link::send_text_to(const Peer& peer, std::string_view text) {
@@ -118,7 +126,18 @@ void Link::set_handler(detail::HandlerSlot slot, detail::Handler handler) {
   if (core_) core_->dispatcher().change_handlers([&](links::Router& router) { router.set(slot, std::move(handler)); });
 }
 
+void Link::set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name, bool latest_only) {
+  if (!core_) return;
+  links::Taker taker{std::move(handler), std::optional<std::string>(class_name), latest_only};
+  core_->dispatcher().change_handlers([&](links::Router& router) { router.set(std::move(taker)); });
+}
+
 // A handler may destroy its link, so each call that runs handlers holds the core itself.
+
+Result<void> Link::receive_with(detail::TypedHandler handler, detail::Wait time) {
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? core->receive(std::move(handler), time.length) : not_open();
+}
 
 std::size_t Link::poll(std::size_t most) {
   const std::shared_ptr<LinkCore> core = core_;

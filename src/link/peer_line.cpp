@@ -66,9 +66,11 @@ std::optional<Error> PeerLine::collect(Inbox::Writer& inbox, Arrival arrival) {
     core_->sender().set_framing(*this, deframer_.framing());
   }
   if (messages_received_ != before || arrival.acknowledge) {
+    const bool is_recognised = deframer_.recognised() && answering_in_ != core_->settings().framing.get();
     inbox.add({.kind = Event::Kind::messages,
                .peer = peer(),
                .time = arrival.time ? *arrival.time : std::chrono::system_clock::now(),
+               .frame = is_recognised ? answering_in_->name() : std::string(),
                .acknowledge = std::move(arrival.acknowledge),
                .outcome = fault ? Outcome::refused : Outcome::handled});
   }

@@ -1,37 +1,40 @@
-// Which handler takes a message.
+// A link's handlers at one moment. A change makes a new router, so a handler can replace itself while it runs.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
-#include <waybill/core/result.hpp>
-#include <waybill/link/handler.hpp>
-
-#include "link/settings.hpp"
+#include "link/takers.hpp"
 
 namespace waybill::links {
 
-/// A link's handlers at one moment. A change makes a new router, so a handler can replace itself while it runs.
 class Router {
  public:
-  explicit Router(const Settings& settings) noexcept : settings_(&settings) {}
+  void set(detail::HandlerSlot slot, detail::Handler handler);
+  void set(Taker taker);
 
-  void set(detail::HandlerSlot slot, detail::Handler handler) { slots_.at(index(slot)) = std::move(handler); }
-  [[nodiscard]] bool has(detail::HandlerSlot slot) const { return slots_.at(index(slot)).call != nullptr; }
-  [[nodiscard]] bool takes_messages() const;
+  [[nodiscard]] bool has(detail::HandlerSlot slot) const noexcept { return slots_[index(slot)].call != nullptr; }
   /// Does nothing without that handler.
-  void call(detail::HandlerSlot slot, void* argument, const Delivery* delivery = nullptr) const;
+  void call(detail::HandlerSlot slot, void* argument, const Delivery* delivery = nullptr) const {
+    const detail::Handler& handler = slots_[index(slot)];
+    if (handler.call != nullptr) handler.call(handler.function.get(), argument, delivery);
+  }
 
-  /// Reads the message and calls its handler.
-  Result<void> deliver(const Delivery& delivery) const;
+  [[nodiscard]] Takers takers() const noexcept { return takers_; }
+  [[nodiscard]] bool takes_messages() const noexcept;
+  [[nodiscard]] bool wants_latest() const noexcept { return wants_latest_; }
+  /// From 1. It grows with each change to the takers.
+  [[nodiscard]] std::uint64_t edition() const noexcept { return edition_; }
 
  private:
   static std::size_t index(detail::HandlerSlot slot) noexcept { return static_cast<std::size_t>(slot); }
 
-  Result<void> deliver_unread(const Delivery& delivery) const;
-
-  const Settings* settings_;
   std::array<detail::Handler, 7> slots_;
+  std::vector<std::shared_ptr<const Taker>> takers_;
+  bool wants_latest_ = false;
+  std::uint64_t edition_ = 1;
 };
 
 }  // namespace waybill::links

@@ -47,9 +47,13 @@ void read_queueing(transport::OptionReader& options, Settings& settings) {
 
 void read_encoding(transport::OptionReader& options, Settings& settings) {
   settings.nul = options.flag("nul");
-  settings.unreal = options.choice("dialect", {"standard", "unreal"}) == 1;
-  options.choice("envelope", {"automatic", "always", "never"});
-  options.choice("naming", {"declared", "camel", "pascal", "snake"});
+  settings.writing.dialect = static_cast<Dialect>(options.choice("dialect", {"standard", "unreal"}));
+  settings.writing.envelope = static_cast<Envelope>(options.choice("envelope", {"automatic", "always", "never"}));
+  settings.writing.naming = static_cast<Naming>(options.choice("naming", {"declared", "camel", "pascal", "snake"}));
+  settings.writing.max_depth = static_cast<std::size_t>(options.count("max_depth", limits::max_depth, 1, 1'000'000));
+  settings.reading.max_depth = settings.writing.max_depth;
+  settings.reading.strict = options.flag("strict");
+  settings.reading.allow_cycles = options.flag("allow_cycles");
 }
 
 }  // namespace
@@ -68,7 +72,7 @@ Result<Settings> read_settings(const Address& address, const transport::Scheme& 
   read_queueing(options, settings);
   read_encoding(options, settings);
   if (const Result<void> read = options.result(); !read) return read.error();
-  if (settings.unreal && !address.option("envelope")) {
+  if (settings.for_unreal() && !address.option("envelope")) {
     return Error(ErrorCode::invalid_argument,
                  "dialect=unreal needs envelope=never, for the plugin's object box using JSON, or envelope=always, for "
                  "its dynamic box: given the wrong one, Unreal reads only defaults and says nothing");

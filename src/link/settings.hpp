@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include <waybill/codec/options.hpp>
 #include <waybill/core/limits.hpp>
 #include <waybill/transport/address.hpp>
 
@@ -26,7 +27,8 @@ struct Settings {
   Overflow overflow = Overflow::wait;
   bool queue_offline = true;
   bool nul = false;
-  bool unreal = false;
+  WriteOptions writing;
+  ReadOptions reading;
   std::string type;
   std::size_t max_message = limits::max_message;
   std::size_t max_queue = limits::max_queue;
@@ -34,6 +36,8 @@ struct Settings {
   std::chrono::nanoseconds send_timeout = std::chrono::seconds(5);
   std::chrono::nanoseconds linger = std::chrono::seconds(5);
   std::chrono::nanoseconds spin = std::chrono::microseconds(50);
+
+  [[nodiscard]] bool for_unreal() const noexcept { return writing.dialect == Dialect::unreal; }
 };
 
 /// Refuses an option that neither every link nor this scheme has.

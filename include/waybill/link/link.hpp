@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -15,14 +17,24 @@
 #include <waybill/link/handler.hpp>
 #include <waybill/link/peer.hpp>
 #include <waybill/link/status.hpp>
+#include <waybill/link/typed_handler.hpp>
 
 namespace waybill {
 
 class Link;
+class Registry;
+
+/// What an address cannot say. What these point to must outlive the link.
+struct LinkOptions {
+  /// Where the names of classes are looked up. Null means the global registry.
+  const Registry* registry = nullptr;
+  /// Handed to each `waybill_construct` hook.
+  void* user = nullptr;
+};
 
 /// Opens a link, such as `tcp-listen://127.0.0.1:8000?frame=lf`. A listener is listening when this returns. A client
 /// connects in the background, so an absent server is no error here.
-WAYBILL_API Result<Link> open(std::string_view address);
+WAYBILL_API Result<Link> open(std::string_view address, const LinkOptions& options = {});
 
 namespace detail {
 
@@ -57,6 +69,15 @@ class WAYBILL_API Link {
   // Sending. Success means queued, not delivered; no later call is needed for the message to leave. The forms without
   // `_to` send to every peer.
 
+  /// Sends the JSON of `object`. A class, or a pointer to one, goes in an envelope unless `envelope=never`.
+  template <class T>
+  Result<void> send(const T& object) {
+    return send_object(detail::message_of(object), nullptr);
+  }
+  template <class T>
+  Result<void> send_to(const Peer& peer, const T& object) {
+    return send_object(detail::message_of(object), &peer);
+  }
   /// The text must be UTF-8.
   Result<void> send_text(std::string_view text);
   Result<void> send_text_to(const Peer& peer, std::string_view text);
@@ -70,6 +91,28 @@ class WAYBILL_API Link {
   // Handlers. A second one for the same thing replaces the first. One for messages may take a `const Delivery&` as a
   // second parameter. An exception from a handler becomes an error event.
 
+  /// `void(const T&)`, or a function of `T`, `std::unique_ptr<T>` or `std::shared_ptr<T>`. It takes the class `T`, and
+  /// each descendant that has no nearer handler. `on<Object>` takes any other registered class, and `on<Value>` any
+  /// other JSON.
+  template <class T, class Function>
+  void on(Function function) {
+    set_handler(detail::typed_handler<T>(std::move(function)), {}, false);
+  }
+  /// `void(const Object&)` or `void(Object)`, for a class that is in the registry by the time that it arrives.
+  template <class Function>
+  void on(std::string_view class_name, Function function) {
+    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, false);
+  }
+  /// Like `on`, but of the messages that wait together it takes only each peer's newest of each class.
+  template <class T, class Function>
+  void on_latest(Function function) {
+    static_assert(detail::is_class<T> || std::is_same_v<T, Object>, "on_latest takes a class or waybill::Object");
+    set_handler(detail::typed_handler<T>(std::move(function)), {}, true);
+  }
+  template <class Function>
+  void on_latest(std::string_view class_name, Function function) {
+    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, true);
+  }
   /// `void(std::string_view)`: UTF-8 without trailing NULs, valid during the call.
   template <class Function>
   void on_text(Function function) {
@@ -107,6 +150,15 @@ class WAYBILL_API Link {
     set_handler(detail::HandlerSlot::ready, detail::event_handler<void>(std::move(function)));
   }
 
+  /// Gives the next message that `on<T>` would take. Other handlers run meanwhile. To take a descendant as well, ask
+  /// for a `std::unique_ptr` or `std::shared_ptr` to the class.
+  template <class T>
+  Result<T> receive(detail::Wait time) {
+    std::optional<T> received;
+    if (const Result<void> came = receive_with(detail::receiver_into(received), time); !came) return came.error();
+    return Result<T>(std::in_place, std::move(*received));
+  }
+
   // Running handlers. Each call gives the number of messages and other events that it dealt with.
 
   /// Deals with at most `most` of the events that are waiting now. It never blocks, and does nothing while another
@@ -138,9 +190,12 @@ class WAYBILL_API Link {
   [[nodiscard]] LinkStatus status() const;
 
  private:
-  friend Result<Link> open(std::string_view address);
+  friend Result<Link> open(std::string_view address, const LinkOptions& options);
 
+  Result<void> send_object(detail::Reference object, const Peer* to);
   void set_handler(detail::HandlerSlot slot, detail::Handler handler);
+  void set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name, bool latest_only);
+  Result<void> receive_with(detail::TypedHandler handler, detail::Wait time);
 
   std::shared_ptr<detail::LinkCore> core_;
 };

@@ -38,9 +38,10 @@ class Peer {
 /// How one message came. It is valid during the handler's call.
 class Delivery {
  public:
-  /// Links make deliveries. This is for testing your handlers; it keeps references to `peer` and `bytes`.
-  Delivery(const Peer& peer, std::chrono::system_clock::time_point time, std::string_view bytes) noexcept
-      : peer_(&peer), time_(time), bytes_(bytes) {}
+  /// Links make deliveries. This is for testing your handlers; it keeps references to `peer` and to the text.
+  Delivery(const Peer& peer, std::chrono::system_clock::time_point time, std::string_view bytes,
+           std::string_view frame = {}) noexcept
+      : peer_(&peer), time_(time), bytes_(bytes), frame_(frame) {}
 
   [[nodiscard]] const Peer& peer() const noexcept { return *peer_; }
   /// When the link read it. In a replay: when the link was opened, plus the time in the recording.
@@ -49,11 +50,14 @@ class Delivery {
   [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return std::as_bytes(std::span(bytes_)); }
   /// The message without trailing NULs. It need not be valid UTF-8.
   [[nodiscard]] std::string_view text() const noexcept { return bytes_.substr(0, bytes_.find_last_not_of('\0') + 1); }
+  /// The rule that it came in, as `frame=` spells it. Under `auto` it is the one recognised, if there is one yet.
+  [[nodiscard]] std::string_view frame() const noexcept { return frame_; }
 
  private:
   const Peer* peer_;
   std::chrono::system_clock::time_point time_;
   std::string_view bytes_;
+  std::string_view frame_;
 };
 
 }  // namespace waybill

@@ -1,0 +1,42 @@
+// Which of a link's typed handlers takes a class.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <waybill/link/typed_handler.hpp>
+
+#include "link/settings.hpp"
+
+namespace waybill::links {
+
+/// A handler of `on` or `on_latest`, or a call of `receive`.
+struct Taker {
+  detail::TypedHandler handler;
+  std::optional<std::string> class_name{};  ///< Of `on("Name")`.
+  bool latest_only = false;
+};
+
+/// Of two that want the same, the later wins.
+using Takers = std::span<const std::shared_ptr<const Taker>>;
+
+struct Target {
+  const Taker* taker = nullptr;
+  /// The class to construct. Null where the taker's own type is no class.
+  const Type* actual = nullptr;
+  /// Whether the message itself names the class.
+  bool named = false;
+  /// Why there is no taker, if there is more to say than that.
+  std::optional<Error> fault{};
+};
+
+/// For a message whose envelope has this name.
+Target target_for(Takers takers, std::string_view class_name, const Settings& settings);
+Target target_without_envelope(Takers takers, const Settings& settings);
+/// That of `on<Value>`, or null.
+const Taker* taker_of_values(Takers takers);
+
+}  // namespace waybill::links
