@@ -7,6 +7,7 @@ add_subdirectory(value)
 add_subdirectory(reflect)
 add_subdirectory(json)
 add_subdirectory(codec)
+add_subdirectory(unreal)
 
 if(WAYBILL_LINKS)
   find_package(Boost 1.81 CONFIG REQUIRED)

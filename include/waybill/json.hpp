@@ -5,4 +5,5 @@
 #include <waybill/codec/fields.hpp>
 #include <waybill/reflect/macros.hpp>
 #include <waybill/reflect/registry.hpp>
+#include <waybill/unreal.hpp>
 #include <waybill/value/value.hpp>

@@ -3,3 +3,4 @@ target_sources(waybill_json PRIVATE
   decode_scalars.cpp decode_variants.cpp decode_versions.cpp defaults.cpp encode_classes.cpp encode_containers.cpp
   encode_pointers.cpp encode_scalars.cpp fields.cpp graph.cpp number_text.cpp plan.cpp reading.cpp spellings.cpp
   targets.cpp ticks.cpp variants.cpp writing.cpp)
+target_sources(waybill_json PRIVATE color_text.cpp decode_unreal.cpp struct_text.cpp)

@@ -242,7 +242,10 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
 
 // With `room`, `value` is its memory, and is constructed here.
 WAYBILL_APART const char* Decoder::read_converted(const char* at, const Type& type, void* value, Temporary* room) {
-  const Type& as = *table_of(type).element;
+  const auto& operations = operations_of<detail::ConverterOperations>(type);
+  const bool as_object = operations.from_object != nullptr && peek(at) == '{' && !strict();
+  const auto from = as_object ? operations.from_object : operations.from;
+  const Type& as = as_object ? type_of<Value>() : *table_of(type).element;
   const bool may_wait = room == nullptr && !is_simple(as) && !transient_ && graph() != nullptr;
   std::optional<Temporary> local;
   Temporary& converted = may_wait ? graph_->temporary(as) : local.emplace(as);
@@ -256,11 +259,10 @@ WAYBILL_APART const char* Decoder::read_converted(const char* at, const Type& ty
   const Setting fresh(updating_, false);
   const char* after = room != nullptr ? read_transient(at, read_as) : read_as(at);
   if (after == nullptr) return nullptr;
-  const auto convert = [this, &type, &converted, value, room](const char* place) {
+  const auto convert = [this, from, &converted, value, room](const char* place) {
     auto refuse = [&](const void*, const void* error) {
       return fail(place, *static_cast<const Error*>(error)) != nullptr;
     };
-    const auto from = operations_of<detail::ConverterOperations>(type).from;
     if (!from(converted.address(), value, room != nullptr, visit_with(refuse), &refuse)) return false;
     if (room != nullptr) room->mark_constructed();
     return true;

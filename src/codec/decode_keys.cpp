@@ -64,9 +64,22 @@ const char* Decoder::read_other_key(const char* key_at, const char* at, Role rol
       return fail(
           key_at, ErrorCode::reference,
           concat("a ", plan.info->name, " that is held by value cannot be a reference; hold it in a shared_ptr"));
-    case Role::class_name:
+    case Role::class_name: {
+      if (strict()) break;
+      if (peek(at) != '"') return skip_value(at);
+      std::string_view name;
+      const char* after = read_string(at, name);
+      const detail::Family& family = detail::family_of(*plan.type, registry());
+      if (after == nullptr || family.members.size() == 1) return after;
+      // The class has been chosen by now. Only where no pointer holds the object can this key still name another.
+      const Result<const detail::Kin*> kin = family.find(name);
+      if (!kin || (*kin)->info->identity == plan.info->identity) return after;
+      return fail(at, ErrorCode::type_mismatch,
+                  concat("this is a ", (*kin)->info->name, ", and reading it as a plain ", plan.info->name,
+                         " would lose its own fields; read it into a pointer to ", plan.info->name));
+    }
     case Role::noise:
-      if (!strict() && (role == Role::class_name || !plan.info->catch_all)) return skip_value(at);
+      if (!strict() && !plan.info->catch_all) return skip_value(at);
       break;
     default: break;
   }

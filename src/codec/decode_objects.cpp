@@ -1,4 +1,5 @@
 // Reads what stands around the fields of an object: its envelope, its id, its hooks.
+#include "codec/decode_unreal.hpp"
 #include "codec/decoder.hpp"
 
 namespace waybill::codec {
@@ -113,7 +114,7 @@ const Kin* Decoder::class_named(const Header& header, const Family& family) {
 }
 
 const char* Decoder::read_in_place(const char* at, const Type& type, void* object) {
-  if (peek(at) != '{') return mismatch(at, concat("an object (", type.name(), ")"));
+  if (peek(at) != '{') return read_struct_text(*this, at, type, object);
   Header header;
   if (read_header(at, &type, header) == nullptr) return nullptr;
   const ClassInfo& info = detail::class_info(type);

@@ -1,4 +1,5 @@
 // Reads pointers and Objects: creates what they own, and notes what they refer to.
+#include "codec/decode_unreal.hpp"
 #include "codec/decoder.hpp"
 
 namespace waybill::codec {
@@ -58,8 +59,14 @@ const char* Decoder::read_reference(const Header& header, const Type& type, void
 
 bool Decoder::create(const Header& header, const Type* declared, Object& made, const detail::Kin*& kin) {
   const Type* actual = declared;
-  if (header.name != nullptr) {
-    kin = class_named(header, detail::family_of(declared, registry()));
+  Header named = header;
+  if (header.name == nullptr && !strict() &&
+      (declared == nullptr ||
+       (plan_of(*declared).polymorphic && detail::family_of(*declared, registry()).members.size() > 1))) {
+    named.name = find_class_name(*this, header.body);
+  }
+  if (named.name != nullptr) {
+    kin = class_named(named, detail::family_of(declared, registry()));
     if (kin == nullptr) return false;
     actual = kin->type;
   }

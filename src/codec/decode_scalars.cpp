@@ -1,4 +1,5 @@
 // Reads booleans, numbers, strings, enums and times, in every spelling that has one meaning.
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -72,9 +73,21 @@ void assign_units(const detail::TextOperations& operations, void* value, std::st
   operations.assign(value, {units.data(), units.size()});
 }
 
+/// `Park` for `EGear::Park`, or for `Gear.Park` as Python and C# spell it, but not for `Drive.Park` or `Drive/Park`.
+std::string_view without_enum_scope(const EnumInfo& info, std::string_view name) {
+  if (const std::size_t colons = name.rfind("::"); colons != std::string_view::npos) {
+    const auto continues = [](char c) { return is_identifier_byte(c) || c == ':'; };
+    return std::ranges::all_of(name.substr(0, colons), continues) ? name.substr(colons + 2) : name;
+  }
+  const std::size_t point = name.find('.');
+  const std::string scope = point != std::string_view::npos ? fold(name.substr(0, point)) : std::string();
+  const std::string own = fold(info.name);
+  return !scope.empty() && (scope == own || scope == 'e' + own || own == 'e' + scope) ? name.substr(point + 1) : name;
+}
+
 Result<std::int64_t> enumerator_named(const EnumInfo& info, std::string_view name, bool strict) {
   std::uint32_t found = info.names.exact(name);
-  const std::string_view bare = without_scope(trimmed(name));
+  const std::string_view bare = without_enum_scope(info, trimmed(name));
   if (!strict && found == NameIndex::none) found = info.names.exact(bare);
   if (!strict && found == NameIndex::none) found = info.names.loose(name);
   if (!strict && found == NameIndex::none) found = info.names.loose(bare);
@@ -103,6 +116,36 @@ Result<std::int64_t> flags_named(const EnumInfo& info, std::string_view names, b
     names.remove_prefix(std::min(first.size() + 1, names.size()));
   }
   return value;
+}
+
+/// A number stands for a time only where its unit is beyond doubt: in Unix's seconds or JavaScript's milliseconds, or
+/// because no text could stand for that count, which is then how it is written.
+bool may_be_count(const Type& type, const void* value) {
+  const Form form = form_of(*table_of(type).element);
+  const auto& period = operations_of<detail::Period>(type);
+  const bool customary = period.numerator == 1 && (period.denominator == 1 || period.denominator == 1000);
+  if (customary || !detail::is_integer(form)) return true;
+  const std::int64_t ticks = detail::load_integer(form, value);
+  return !seconds_in(ticks, period) || (ticks < 0 && !detail::is_signed(form));
+}
+
+/// False if the time is out of range, or is not a whole number of ticks.
+bool store_ticks(const Type& type, void* value, Seconds time) {
+  const std::optional<std::int64_t> ticks = ticks_in(time, operations_of<detail::Period>(type));
+  const auto bits = static_cast<std::uint64_t>(ticks.value_or(0));
+  return ticks && store_if_fits(*table_of(type).element, value, *ticks < 0, *ticks < 0 ? 0 - bits : bits);
+}
+
+/// Unreal's `min`, `max` or `now`, in a type that cannot hold them exactly: the nearest that it can.
+void store_nearest(const Type& type, void* value, Seconds time) {
+  const Type& number = *table_of(type).element;
+  const auto& period = operations_of<detail::Period>(type);
+  const long double seconds = static_cast<long double>(time.whole) + (time.nanoseconds / 1e9L);
+  const long double size = std::abs(seconds * period.denominator / period.numerator);
+  const bool negative = time.whole < 0;
+  if (size < 0x1p63L && store_if_fits(number, value, negative, static_cast<std::uint64_t>(size))) return;
+  const std::uint64_t lowest = detail::is_signed(form_of(number)) ? highest_of(number) + 1 : 0;
+  store_if_fits(number, value, negative, negative ? lowest : highest_of(number));
 }
 
 }  // namespace
@@ -227,27 +270,45 @@ const char* Decoder::read_enum(const char* at, const Type& type, void* value) {
 // A number is the count of ticks, and so is text that spells one, except for a date: 20310403 could be either.
 const char* Decoder::read_time(const char* at, const Type& type, void* value) {
   const Type& number = *table_of(type).element;
-  if (peek(at) != '"') return read(at, number, value);
+  const bool is_point = form_of(type) == Form::time_point;
+  const auto read_count = [&]() -> const char* {
+    alignas(long double) std::byte count[sizeof(long double)] = {};
+    const char* after = read(at, number, count);
+    if (after == nullptr) return nullptr;
+    if (!is_point || may_be_count(type, count)) return std::memcpy(value, count, table_of(number).size), after;
+    return fail(at, ErrorCode::ambiguous,
+                concat(shown(at),
+                       " is ambiguous as a time, since it does not tell its unit or its epoch; "
+                       "write it like \"2031-04-25T14:30:00Z\""));
+  };
+  if (is_point && peek(at) != '"' && peek(at) != '-' && !is_digit(peek(at)) && !detail::is_real(form_of(number))) {
+    return mismatch(at, "a date and time");
+  }
+  if (peek(at) != '"' || (!is_point && strict())) return read_count();
   std::string_view text;
   const char* after = read_string(at, text);
   if (after == nullptr) return nullptr;
-  const bool is_point = form_of(type) == Form::time_point;
   const Result<Seconds> time = is_point ? parse_time(text) : parse_time_span(text);
   if (!time) {
     const bool is_count = (!is_point || in_map_key_) && !number_in_text(text, false).value_or("0").empty();
-    return is_count || json::word_in(text) ? read(at, number, value) : fail(at, time.error());
+    const bool is_word = detail::is_real(form_of(number)) && json::word_in(text);
+    return is_count || is_word ? read_count() : fail(at, time.error());
   }
   const auto& period = operations_of<detail::Period>(type);
   if (detail::is_real(form_of(number))) {
     const long double seconds = static_cast<long double>(time->whole) + (time->nanoseconds / 1e9L);
     return store_real(number, value, static_cast<double>(seconds * period.denominator / period.numerator)), after;
   }
-  const std::optional<std::int64_t> ticks = ticks_in(*time, period);
-  const auto bits = static_cast<std::uint64_t>(ticks.value_or(0));
-  if (ticks && store_if_fits(number, value, *ticks < 0, *ticks < 0 ? 0 - bits : bits)) return after;
+  if (store_ticks(type, value, *time)) return after;
+  if (const std::string word = fold(text); word == "min" || word == "max" || word == "now") {
+    return store_nearest(type, value, *time), after;
+  }
+  const bool before_unix = is_point && time->whole < 0 && time->nanoseconds == 0 && period.denominator > 10'000'000;
   return fail(at, ErrorCode::out_of_range,
               concat(shown(at), " does not fit this ", type.name(), ", which counts whole ticks of ", period.numerator,
-                     period.denominator == 1 ? "" : concat("/", period.denominator), " s in an ", number.name()));
+                     period.denominator == 1 ? "" : concat("/", period.denominator), " s in ",
+                     detail::is_signed(form_of(number)) ? "an " : "a ", number.name(),
+                     before_unix ? "; waybill::unreal::DateTime holds every year from 1" : ""));
 }
 
 }  // namespace waybill::codec

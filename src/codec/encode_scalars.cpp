@@ -37,9 +37,13 @@ char* Encoder::write_enum(char* at, const Type& type, const void* value) {
   const Type& number = *table_of(type).element;
   const detail::EnumInfo& info = detail::enum_info(type);
   const std::int64_t bits = detail::load_integer(form_of(number), value);
-  if (const detail::EnumInfo::Entry* entry = info.entry_for(bits)) return write_string(at, entry->name);
-  if (const std::string names = info.flags ? flag_names(info, bits) : ""; !names.empty())
-    return write_string(at, names);
+  // Unreal keeps flags in an integer, and would read their names as 0.
+  if (!info.flags || !for_unreal()) {
+    if (const detail::EnumInfo::Entry* entry = info.entry_for(bits)) return write_string(at, entry->name);
+    if (const std::string names = info.flags ? flag_names(info, bits) : ""; !names.empty()) {
+      return write_string(at, names);
+    }
+  }
   return form_of(number) == Form::uint64 ? write(at, number, value) : write_wide_integer(at, bits);
 }
 
@@ -68,7 +72,11 @@ char* Encoder::write_time(char* at, const Type& type, const void* time) {
   const std::int64_t ticks = detail::load_integer(form_of(number), time);
   const std::optional<Seconds> seconds = seconds_in(ticks, operations_of<detail::Period>(type));
   if (!seconds || (ticks < 0 && !detail::is_signed(form_of(number)))) return write(at, number, time);
-  return write_string(at, time_text(*seconds));
+  const std::string text = time_text(*seconds);
+  if (for_unreal() && (!is_digit(text[0]) || text.starts_with("0000"))) {
+    return fail(ErrorCode::out_of_range, concat("Unreal cannot read ", text, "; its years run from 1 to 9999"));
+  }
+  return write_string(at, text);
 }
 
 char* Encoder::write_long_double(char* at, const void* number) {

@@ -24,8 +24,12 @@ char32_t lower_letter(char32_t c) noexcept {
 }
 
 bool separates(char32_t c) noexcept {
-  return c == '_' || c == '-' || c == ' ' || c == '\t' || c == 0xA0 || c == 0x202F || c == 0x3000;
+  if (c < 0x80) return c == '_' || c == '-' || is_space(static_cast<char>(c));
+  return c == 0xA0 || c == 0x200B || c == 0x202F || c == 0x3000 || c == 0xFEFF;
 }
+
+/// East Asian keyboards type a full-width twin of each ASCII character.
+char32_t narrow(char32_t c) noexcept { return within(c, 0xFF01, 0xFF5E) ? c - 0xFEE0 : c; }
 
 /// `HTTPServer2_port` is `HTTP`, `Server2` and `port`.
 std::vector<std::string_view> words_of(std::string_view name) {
@@ -64,7 +68,7 @@ std::string fold(std::string_view name) {
   std::string folded;
   while (!name.empty()) {
     const char first = name.front();
-    const char32_t c = take_code_point(name);
+    const char32_t c = narrow(take_code_point(name));
     if (c == invalid_code_point) {
       folded += first;
     } else if (!separates(c)) {
@@ -85,8 +89,8 @@ std::string_view without_member_suffix(std::string_view key) noexcept {
 }
 
 std::string_view without_scope(std::string_view name) noexcept {
-  if (name.ends_with('\'')) name.remove_suffix(1);
-  const std::size_t last = name.find_last_of("./:'", name.find('<'));
+  if (name.ends_with('\'')) name.remove_suffix(name.ends_with("\"'") ? 2 : 1);
+  const std::size_t last = name.find_last_of("./:'\"", name.find('<'));
   return last == std::string_view::npos ? name : name.substr(last + 1);
 }
 

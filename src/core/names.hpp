@@ -7,7 +7,7 @@
 namespace waybill {
 
 /// Lower case, without spaces, `_` and `-`. Names with the same fold match when none matches exactly.
-/// Letters of the Latin, Greek and Cyrillic alphabets have case.
+/// Letters of the Latin, Greek and Cyrillic alphabets have case, and full-width ASCII is ASCII.
 std::string fold(std::string_view name);
 
 /// `Health` for the member of a Blueprint struct, `Health_2_` and 32 hexadecimal digits.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/utf8.hpp"
 #include "json/writer.hpp"
@@ -112,10 +113,16 @@ class Arranger {
   char before_last_ = '\0';
 };
 
+bool is_ascii(std::string_view text) noexcept {
+  unsigned char all = 0;
+  for (const char c : text) all |= static_cast<unsigned char>(c);
+  return all < 0x80;
+}
+
 }  // namespace
 
 void lay_out(Buffer& buffer, std::size_t start, const Layout& layout) {
-  if (layout.style == Layout::Style::compact && !layout.ascii) return;
+  if (layout.style == Layout::Style::compact && (!layout.ascii || is_ascii(buffer.view().substr(start)))) return;
   const std::size_t compact = buffer.size() - start;
   const std::size_t arranged = Arranger<false>(layout, nullptr).arrange(buffer.view().substr(start));
   buffer.resize(start + compact + arranged);

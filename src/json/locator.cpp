@@ -81,12 +81,23 @@ const char* Locator::end_of_comment(const char* slash) const {
   return slash + close + (rest[close] == '*' ? 2 : 0);
 }
 
+std::string Locator::Level::step() const {
+  if (is_array) return index_step(index);
+  return key.empty() || hidden ? std::string() : step_for(key);
+}
+
+// A thousand warnings may each have a path, so a very long one keeps only its ends.
 std::string Locator::path() const {
+  constexpr std::size_t longest_end = 4096;
   std::string text;
-  for (const Level& level : levels_) {
-    if (level.is_array) text += index_step(level.index);
-    if (!level.key.empty() && !level.hidden) extend_path(text, step_for(level.key));
-  }
+  std::size_t first = 0;
+  for (; first < levels_.size() && text.size() < longest_end; ++first) extend_path(text, levels_[first].step());
+  std::vector<std::string> tail;
+  std::size_t last = levels_.size();
+  for (std::size_t size = 0; last > first && size < longest_end;)
+    size += tail.emplace_back(levels_[--last].step()).size();
+  if (last > first) text += "[...]";
+  for (auto step = tail.rbegin(); step != tail.rend(); ++step) extend_path(text, *step);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,8 @@ class Locator {
     /// With its quotes. Empty between members.
     std::string_view key{};
     bool hidden = false;
+
+    [[nodiscard]] std::string step() const;
   };
 
   void count_lines_to(const char* position);

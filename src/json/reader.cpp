@@ -10,8 +10,7 @@
 namespace waybill::json {
 namespace {
 
-constexpr std::string_view fence = "```";
-/// Skipping a value shorter than this again is quicker than remembering its end.
+/// Skipping fewer bytes than this again is quicker than remembering a value's end.
 constexpr std::ptrdiff_t worth_remembering = 128;
 
 bool ends_line(char c) noexcept { return c == '\n' || c == '\r'; }
@@ -27,10 +26,37 @@ std::size_t filler_length(std::string_view text) noexcept {
     const std::size_t close = text.find("*/", 2);
     return close != std::string_view::npos ? close + 2 : 0;
   }
-  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
+  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
     if (text.starts_with(space)) return space.size();
   }
   return 0;
+}
+
+/// The three or more backticks or tildes that `text` starts with, or nothing.
+std::string_view fence_of(std::string_view text) noexcept {
+  if (!text.starts_with("```") && !text.starts_with("~~~")) return {};
+  return text.substr(0, text.find_first_not_of(text[0]));
+}
+
+/// The length of what follows a fence on its line, such as `json title="a"`, but not of a document that starts there.
+std::size_t label_length(std::string_view text) noexcept {
+  const std::size_t stop = text.find_first_of("{[\r\n");
+  return stop != std::string_view::npos ? stop : 0;
+}
+
+const char* known_end(const std::unordered_map<const char*, const char*>& ends, const char* value) {
+  const auto known = ends.empty() ? ends.end() : ends.find(value);
+  return known != ends.end() ? known->second : nullptr;
+}
+
+/// Calls `skip(at)` for each element of an array, or the value of each member of an object.
+template <class Skip>
+WAYBILL_INLINE const char* each_value(Reader& reader, const char* open, Skip skip) {
+  const bool is_array = *open == '[';
+  return reader.each_item(open, is_array ? ']' : '}', [&](const char* at) WAYBILL_INLINE_LAMBDA -> const char* {
+    if (std::string_view key; !is_array) at = reader.read_key(at, key);
+    return at != nullptr ? skip(at) : nullptr;
+  });
 }
 
 }  // namespace
@@ -78,11 +104,13 @@ const char* Reader::start_slowly(std::string_view text) {
   end_ = begin_ + text.size();
 
   const char* first = skip_space(begin_);
-  if (!has(first, "```")) return first;
-  const char* inside = std::find_if(first + fence.size(), end_, [](char c) { return !is_letter(c) && !is_digit(c); });
-  const std::size_t close = between(inside, end_).rfind(fence);
-  if (close != std::string_view::npos && skip_between_documents(inside + close + fence.size()) == end_) {
-    end_ = inside + close;
+  const std::string_view fence = fence_of(between(first, end_));
+  if (fence.empty()) return first;
+  const char* inside = first + fence.size();
+  inside += label_length(between(inside, end_));
+  const std::size_t close = between(inside, end_).rfind(fence.substr(0, 3));
+  if (close != std::string_view::npos && skip_between_documents(inside + close + 3) == end_) {
+    for (end_ = inside + close; end_ != inside && end_[-1] == fence[0];) --end_;
   }
   rare().origin = std::exchange(begin_, inside);
   return skip_space(begin_);
@@ -98,7 +126,8 @@ bool Reader::finish_slowly(const char* at) {
   at = skip_between_documents(at);
   if (at == end_) return true;
   if (*at != '{' && *at != '[') return unexpected(at, "the end of the text") != nullptr;
-  fail(at, ErrorCode::syntax, "a second document starts here; several, as in JSON Lines, can only be read as a list");
+  fail(at, ErrorCode::syntax,
+       "a second document starts here; to read several, as in JSON Lines, read a list or put them in an array");
   return false;
 }
 
@@ -124,11 +153,7 @@ const char* Reader::try_word(const char* at, Word& word) const noexcept {
   return after;
 }
 
-const char* Reader::skip_value(const char* at) { return skip(at, false); }
-
-const char* Reader::look_past(const char* at) { return skip(at, true); }
-
-const char* Reader::skip(const char* at, bool remember) {
+const char* Reader::skip_value(const char* at) {
   const char first = peek(at);
   if (first == '"') {
     bool escaped = false;
@@ -140,16 +165,26 @@ const char* Reader::skip(const char* at, bool remember) {
     if (after == nullptr) after = try_word(at, word);
     return after != nullptr ? after : unexpected(at, "a value");
   }
-  if (rare_ && !rare_->ends.empty()) {
-    if (const auto known = rare_->ends.find(at); known != rare_->ends.end()) return known->second;
-  }
-  const auto skip_inner = [&](const char* inner) {
-    const char* after = skip(inner, remember);
-    if (remember && after != nullptr && after - inner >= worth_remembering && *inner != '"') rare().ends[inner] = after;
+  if (const char* known = rare_ ? known_end(rare_->ends, at) : nullptr) return known;
+  return each_value(*this, at, [this](const char* inner) { return skip_value(inner); });
+}
+
+// Only the bytes outside remembered values count towards remembering another, so memory stays a fraction of the text.
+const char* Reader::look_past(const char* at) {
+  std::ptrdiff_t remembered = 0;
+  const auto pass = [&](const auto& self, const char* value) -> const char* {
+    if (peek(value) != '{' && peek(value) != '[') return skip_value(value);
+    const std::ptrdiff_t before = remembered;
+    const char* after = rare_ ? known_end(rare_->ends, value) : nullptr;
+    if (after == nullptr) {
+      after = each_value(*this, value, [&](const char* inner) { return self(self, inner); });
+      if (after == nullptr || value == at || (after - value) - (remembered - before) < worth_remembering) return after;
+      rare().ends[value] = after;
+    }
+    remembered = before + (after - value);
     return after;
   };
-  if (first == '[') return each_item(at, ']', skip_inner);
-  return each_member(at, [&](std::string_view, const char*, const char* value) { return skip_inner(value); });
+  return pass(pass, at);
 }
 
 }  // namespace waybill::json

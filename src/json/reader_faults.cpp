@@ -1,5 +1,7 @@
 // How the reader words faults, and gives them their places.
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "core/path.hpp"
 #include "core/utf8.hpp"
@@ -14,9 +16,13 @@ constexpr std::size_t most_warnings = 1000;
 
 bool continues_word(char c) noexcept { return is_identifier_byte(c) || c == '.' || c == '+' || c == '-'; }
 
-/// The word, number or single character that `rest` starts with.
+/// The word, number, short string or single character that `rest` starts with.
 std::string_view first_token(std::string_view rest) {
   rest = rest.substr(0, 40);
+  if (const std::size_t stop = rest.find_first_of("\"\r\n", 1);
+      rest[0] == '"' && stop < rest.size() && rest[stop] == '"') {
+    return rest.substr(0, stop + 1);
+  }
   const bool word = continues_word(rest[0]) && static_cast<signed char>(rest[0]) > 0;
   if (word) return {rest.begin(), std::ranges::find_if_not(rest, continues_word)};
   std::string_view after = rest;
@@ -24,25 +30,77 @@ std::string_view first_token(std::string_view rest) {
   return rest.substr(0, rest.size() - after.size());
 }
 
-std::string_view hint_for(std::string_view rest, bool strict) {
-  if (rest.starts_with('\'')) return "; JSON strings are in double quotes";
-  if (rest.starts_with("\xE2\x80\x9C") || rest.starts_with("\xE2\x80\x9D")) {
-    return "; this is a typographic quote, and JSON needs a plain one";
+struct Hint {
+  std::string_view start;
+  std::string_view advice;
+};
+
+/// Files that are something else altogether.
+constexpr std::array<Hint, 5> other_formats{{
+    {"version https://git-lfs", "the text is a Git LFS pointer; fetch the file with git lfs pull"},
+    {"\xC1\x83\x2A\x9E", "this is an Unreal asset; export it as JSON in the editor"},
+    {"\x1F\x8B", "this is compressed with gzip; unpack it first"},
+    {"PK\x03\x04", "this is a ZIP archive or an Office file, not JSON"},
+    {"{\\rtf", "this is rich text; save it as plain text"},
+}};
+
+constexpr std::string_view typographic = "this is a typographic quote, and JSON needs a plain one";
+constexpr std::string_view full_width = "this is a full-width character, and JSON needs the ASCII one";
+constexpr std::array<Hint, 13> hints{{
+    {"'", "JSON strings are in double quotes"},
+    {"\xE2\x80\x9C", typographic},
+    {"\xE2\x80\x9D", typographic},
+    {"\xE2\x80\x9E", typographic},
+    {"\xEF\xBC", full_width},
+    {"\xEF\xBD", full_width},
+    {"\xE2\x88\x92", "this is a typographic minus, and JSON needs a hyphen"},
+    {"\xEF\xBB\xBF", "strict mode takes no byte order mark"},
+    {"//", "strict mode takes no comments"},
+    {"#", "a comment starts with //"},
+    {"<<<<<<<", "this is the marker of a merge conflict"},
+    {"<", "this looks like XML or HTML"},
+    {"```", "a Markdown fence is taken only around the whole text, and not in strict mode"},
+}};
+
+std::string_view advice_among(std::span<const Hint> known, std::string_view text) {
+  const auto found = std::ranges::find_if(known, [&](const Hint& hint) { return text.starts_with(hint.start); });
+  return found != known.end() ? found->advice : std::string_view();
+}
+
+std::string_view number_hint(std::string_view before, std::string_view rest) {
+  const bool after_digit = !before.empty() && is_digit(before.back());
+  if (after_digit && is_letter(rest[0])) return "a JSON number is decimal, with no unit or suffix";
+  if (before.size() > 1 && before.back() == ',' && is_digit(before[before.size() - 2]) && is_digit(rest[0])) {
+    return "a JSON number has a decimal point, and no comma";
   }
-  if (rest.starts_with("/*") && !strict) return "; this comment is never closed";
-  if (rest.starts_with("/*") || rest.starts_with("//")) return "; strict mode takes no comments";
-  if (rest.starts_with("\xEF\xBB\xBF")) return "; strict mode takes no byte order mark";
-  if (rest.starts_with('#')) return "; a comment starts with //";
-  if (rest.size() > 1 && rest[0] == '0' && is_digit(rest[1])) return "; a JSON number has no leading zeros";
-  if (strict && word_in(first_token(rest))) return "; strict mode takes only true, false and null, in lower case";
-  return "";
+  std::string_view number = first_token(rest);
+  if (number.size() < 2 || number.find_first_not_of("+-.0123456789") != std::string_view::npos) return {};
+  if (number[0] == '+') return "a JSON number has no plus sign";
+  if (number[0] == '-') number.remove_prefix(1);
+  if (number.starts_with('.') || number.ends_with('.')) return "a JSON number has digits on both sides of its point";
+  return number.size() > 1 && number[0] == '0' && is_digit(number[1]) ? "a JSON number has no leading zeros" : "";
+}
+
+/// The likely cause of a fault between `before` and `rest`, or nothing.
+std::string_view hint_for(std::string_view before, std::string_view rest, bool strict) {
+  if (rest.starts_with("/*")) return strict ? "strict mode takes no comments" : "this comment is never closed";
+  if (const std::string_view advice = advice_among(hints, rest); !advice.empty()) return advice;
+  if (strict && (rest[0] == '}' || rest[0] == ']') && trimmed(before).ends_with(',')) {
+    return "strict mode takes no trailing comma";
+  }
+  if (before.ends_with('"') && is_identifier_byte(rest[0])) return R"(a quote inside a string is written \")";
+  if (const std::optional<Word> word = strict ? word_in(first_token(rest)) : std::nullopt) {
+    if (*word >= Word::not_a_number) return "strict mode takes no bare nan or inf";
+    if (is_upper(rest[0])) return "strict mode takes only true, false and null, in lower case";
+  }
+  return number_hint(before, rest);
 }
 
 Error placed(Locator& locator, const Note& note, std::string_view source) {
   Place place = locator.place_of(note.at);
   place.source = source;
   extend_path(place.path, note.inner_path);
-  return {note.code, note.reason, std::move(place)};
+  return {note.code, printable(note.reason), std::move(place)};
 }
 
 }  // namespace
@@ -74,12 +132,13 @@ const char* Reader::unexpected(const char* at, std::string_view expected) {
   if (strict_ && at - begin_ < 2 && (rest[0] == '\0' || rest.starts_with("\xFF\xFE") || rest.starts_with("\xFE\xFF"))) {
     return fail(at, ErrorCode::encoding, "the text looks like UTF-16, and strict mode takes only UTF-8");
   }
-  if (static_cast<signed char>(*at) < 0 && utf8_sequence_length(at, end_) == 0) return bad_byte(at);
-  std::string_view hint = hint_for(rest, strict_);
-  if (strict_ && (*at == '}' || *at == ']') && trimmed({begin_, at}).ends_with(',')) {
-    hint = "; strict mode takes no trailing comma";
+  if (const std::string_view format = advice_among(other_formats, {begin_, end_}); !format.empty()) {
+    return fail(at, ErrorCode::syntax, std::string(format));
   }
-  return fail(at, ErrorCode::syntax, concat("expected ", expected, ", found '", first_token(rest), "'", hint));
+  if (static_cast<signed char>(*at) < 0 && utf8_sequence_length(at, end_) == 0) return bad_byte(at);
+  const std::string_view hint = hint_for({begin_, at}, rest, strict_);
+  return fail(at, ErrorCode::syntax,
+              concat("expected ", expected, ", found '", first_token(rest), "'", hint.empty() ? "" : "; ", hint));
 }
 
 const char* Reader::missing_separator(const char* at, char closer) {

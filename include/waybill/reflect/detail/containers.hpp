@@ -227,21 +227,35 @@ struct PointerCode {
 template <class Pointer, class T>
 inline constexpr PointerOperations pointer_operations = PointerCode<Pointer, T>::make();
 
+template <class T, class From, bool IsObject>
+bool convert_from(void* converted, void* object, bool fresh, Visit refuse, void* state) {
+  Result<T> made = [&]() -> Result<T> {
+    if constexpr (IsObject) {
+      return Converter<T>::from_object(take<From>(converted));
+    } else {
+      return Converter<T>::from(take<From>(converted));
+    }
+  }();
+  if (!made) return refuse(state, nullptr, &made.error());
+  if constexpr (std::is_move_assignable_v<T>) {
+    if (!fresh) return as<T>(object) = std::move(*made), true;
+  }
+  if (!fresh) as<T>(object).~T();
+  ::new (object) T(std::move(*made));
+  return true;
+}
+
+template <class T>
+constexpr decltype(ConverterOperations::from) object_converter() {
+  if constexpr (requires { &Converter<T>::from_object; }) return &convert_from<T, Value, true>;
+  return nullptr;
+}
+
 template <class T, class As = typename Converter<T>::As>
-inline constexpr ConverterOperations converter_operations{
-    [](const void* object, Visit use, void* state) {
-      const As& converted = Converter<T>::to(as<const T>(object));
-      return use(state, nullptr, __builtin_addressof(converted));
-    },
-    [](void* converted, void* object, bool fresh, Visit refuse, void* state) {
-      Result<T> made = Converter<T>::from(take<As>(converted));
-      if (!made) return refuse(state, nullptr, &made.error());
-      if constexpr (std::is_move_assignable_v<T>) {
-        if (!fresh) return as<T>(object) = std::move(*made), true;
-      }
-      if (!fresh) as<T>(object).~T();
-      ::new (object) T(std::move(*made));
-      return true;
-    }};
+inline constexpr ConverterOperations converter_operations{[](const void* object, Visit use, void* state) {
+                                                            const As& converted = Converter<T>::to(as<const T>(object));
+                                                            return use(state, nullptr, __builtin_addressof(converted));
+                                                          },
+                                                          &convert_from<T, As, false>, object_converter<T>()};
 
 }  // namespace waybill::detail

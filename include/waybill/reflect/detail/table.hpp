@@ -170,6 +170,8 @@ struct ConverterOperations {
   bool (*to)(const void* object, Visit use, void* state);
   /// Moves from `as` and replaces `object`, which is raw memory if `fresh`. On failure, calls `refuse` with an `Error`.
   bool (*from)(void* as, void* object, bool fresh, Visit refuse, void* state);
+  /// The same from a `Value`, for a converter that also takes a JSON object in place of its `As`. Null for most.
+  decltype(from) from_object = nullptr;
 };
 
 /// The most derived object. With RTTI `rtti` tells its class, and without it `type` does.
