@@ -1,5 +1,6 @@
 // Reads documents, and chooses how to read each form.
 #include "codec/decoder.hpp"
+#include "codec/variants.hpp"
 
 namespace waybill::codec {
 namespace {
@@ -8,6 +9,15 @@ using detail::Into;
 
 bool can_be_empty(Form form) noexcept {
   return form == Form::optional || form == Form::pointer || form == Form::object || form == Form::nothing;
+}
+
+/// Whether the string "None" could be a value of what this holds.
+bool can_hold_none(const Type& holder) {
+  const Type* held = table_of(holder).element;
+  if (held == nullptr) return false;
+  if (can_be_empty(form_of(*held))) return can_hold_none(*held);
+  if (form_of(*held) == Form::enumeration) return detail::enum_info(*held).names.loose("None") != NameIndex::none;
+  return form_of(*held) != Form::time_point && may_be_string(*held);
 }
 
 }  // namespace
@@ -104,14 +114,8 @@ const char* Decoder::read_null(const char* at, const char* after, const Type& ty
 const char* Decoder::read_present(const char* at, const Type& type, void* value) {
   const Form form = form_of(type);
   // Unreal writes an empty reference so.
-  if (can_be_empty(form) && has(at, R"("None")") && !strict()) [[unlikely]] {
-    const Type* held = table_of(type).element;
-    const auto kind = held != nullptr ? held->kind() : Type::Kind::record;
-    const bool is_text =
-        kind == Type::Kind::string || kind == Type::Kind::value || kind == Type::Kind::converted ||
-        kind == Type::Kind::variant ||
-        (kind == Type::Kind::enumeration && detail::enum_info(*held).names.loose("None") != NameIndex::none);
-    if (!is_text) return read_null(at, at + 6, type, value);
+  if (can_be_empty(form) && has(at, R"("None")") && !strict() && !can_hold_none(type)) [[unlikely]] {
+    return read_null(at, at + 6, type, value);
   }
   switch (form) {
     case Form::boolean: return read_bool(at, value);
@@ -124,10 +128,7 @@ const char* Decoder::read_present(const char* at, const Type& type, void* value)
     case Form::enumeration: return read_enum(at, type, value);
     case Form::duration:
     case Form::time_point: return read_time(at, type, value);
-    case Form::optional:
-      return read_added(at, *table_of(type).element, [&](void* ready) {
-        return operations_of<detail::OptionalOperations>(type).emplace(type, value, ready);
-      });
+    case Form::optional: return read_optional(at, type, value);
     case Form::list:
     case Form::set: return read_list(at, type, value);
     case Form::fixed_array:

@@ -4,6 +4,7 @@
 #include "codec/decoder.hpp"
 #include "codec/defaults.hpp"
 #include "codec/quick_values.hpp"
+#include "codec/variants.hpp"
 #include "codec/visit.hpp"
 #include "core/base64.hpp"
 
@@ -17,6 +18,14 @@ using detail::Temporary;
 constexpr std::size_t first_reserve = 4;
 
 bool is_simple(const Type& type) noexcept { return form_of(type) <= Form::time_point; }
+
+/// A string of a few digits, as .NET's ids are.
+bool is_serial_number(const json::Reader& reader, const char* at) {
+  if (reader.peek(at) != '"') return false;
+  const char* stop = at + 1;
+  while (stop - at <= 10 && is_digit(reader.peek(stop))) ++stop;
+  return stop != at + 1 && reader.peek(stop) == '"';
+}
 
 }  // namespace
 
@@ -36,6 +45,16 @@ const char* Decoder::read_numbers(const char* at, const Type& type, void* list) 
   });
   if (count != 0) append_run(type, list, {run.data(), count});
   return at;
+}
+
+const char* Decoder::read_optional(const char* at, const Type& type, void* optional) {
+  const Type& element = *table_of(type).element;
+  const Setting fresh(updating_, false);
+  return read_held(at, element, [&](const char* value) {
+    return read_added(value, element, [&](void* ready) {
+      return operations_of<detail::OptionalOperations>(type).emplace(type, optional, ready);
+    });
+  });
 }
 
 const char* Decoder::read_list(const char* at, const Type& type, void* list) {
@@ -67,6 +86,7 @@ const char* Decoder::read_list(const char* at, const Type& type, void* list) {
   const Setting fresh(updating_, false);
   const std::size_t before = recorded();
   at = each_item(at, ']', [&](const char* item) WAYBILL_INLINE_LAMBDA { return read_element(item, type, list); });
+  if (operations.finish != nullptr) operations.finish(list);
   if (operations.sealed && recorded() != before && !converting_) graph_->add_set({&type, list});
   return at;
 }
@@ -86,6 +106,7 @@ const char* Decoder::read_lines(const char* at, const Type& type, void* list) {
     at = read_element(at, type, list);
     if (at != nullptr) at = skip_between_documents(at);
   }
+  if (operations.finish != nullptr) operations.finish(list);
   return at;
 }
 
@@ -164,6 +185,7 @@ const char* Decoder::read_bytes(const char* at, const Type& type, void* list) {
     void* added = operations.append(type, list, &byte);
     if (!operations.sealed) store(added, byte);
   }
+  if (operations.finish != nullptr) operations.finish(list);
   return after;
 }
 
@@ -209,11 +231,7 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
   operations.clear(type, map);
   // .NET gives each dictionary an id. Elsewhere, that key is one like any other.
   const char* id_at = first_key_is(at, R"("$id")");
-  const bool no_string_fits =
-      element.kind() == Type::Kind::record || element.kind() == Type::Kind::map ||
-      (element.kind() == Type::Kind::pointer && element.element()->kind() == Type::Kind::record);
-  if (id_at != nullptr && (peek(id_at) != '"' || !is_digit(peek(id_at + 1)) || !(saw_id_ || no_string_fits)))
-    id_at = nullptr;
+  if (id_at != nullptr && !(is_serial_number(*this, id_at) && (saw_id_ || !may_be_string(element)))) id_at = nullptr;
   const Setting stays(moving_, false);
   const Setting fresh(updating_, false);
   const std::size_t before = recorded();

@@ -45,7 +45,7 @@ const char* Decoder::read_header(const char* at, const Type* declared, Header& h
   if (has(at, R"({"Type":")") && (declared == nullptr || plan_of(*declared).envelope_keys == 0) && graph() == nullptr) {
     const char* quote = json::find_special(begin(), at + 9, end());
     if (has(quote, R"(","Body":{)")) [[likely]] {
-      header = {.body = quote + 9, .name = at + 8, .enveloped = true};
+      header = {.body = quote + 9, .name = at + 8, .enveloped = true, .trusted = at};
       return at;
     }
   }
@@ -53,13 +53,13 @@ const char* Decoder::read_header(const char* at, const Type* declared, Header& h
 }
 
 // Looks at keys until one shows that the object is no envelope. An envelope with its Type first is taken on trust.
-const char* Decoder::scan_header(const char* at, const Type* declared, Header& header) {
+const char* Decoder::scan_header(const char* at, const Type* declared, Header& header, bool may_trust) {
   const Plan* plan = declared != nullptr ? &plan_of(*declared) : nullptr;
   const int own_keys = plan != nullptr ? plan->envelope_keys : 0;
   const auto is_field = [&](std::string_view key) {
     return plan != nullptr && plan->info->keys.exact(key) != NameIndex::none;
   };
-  const bool trusting = own_keys == 0 && graph() == nullptr;
+  const bool trusting = may_trust && own_keys == 0 && graph() == nullptr;
   Scanned keys;
   bool stopped = false;
   const std::size_t depth = depth_left();
@@ -94,7 +94,18 @@ const char* Decoder::scan_header(const char* at, const Type* declared, Header& h
   const bool could_be_fields = own_keys == 2 || (own_keys == 1 && !keys.exact_case);
   if (could_be_fields && !detail::family_of(declared, registry()).find(string_at(keys.type), strict())) return at;
   header = {.body = keys.body, .name = keys.type, .id = header.id, .end = after, .enveloped = true};
+  if (after == nullptr) header.trusted = at;
   return at;
+}
+
+bool Decoder::is_no_envelope(const Type* declared, Header& header) {
+  Header checked{.body = header.trusted};
+  if (header.trusted == nullptr || scan_header(header.trusted, declared, checked, false) == nullptr ||
+      checked.enveloped) {
+    return false;
+  }
+  header = checked;
+  return true;
 }
 
 const Kin* Decoder::class_named(const Header& header, const Family& family) {
@@ -120,7 +131,7 @@ const char* Decoder::read_in_place(const char* at, const Type& type, void* objec
   const ClassInfo& info = detail::class_info(type);
   if (header.name != nullptr && string_at(header.name) != info.name) {
     const Kin* kin = class_named(header, detail::family_of(type, registry()));
-    if (kin == nullptr) return nullptr;
+    if (kin == nullptr) return is_no_envelope(&type, header) ? read_object(header, {&type, object}) : nullptr;
     if (kin->info->identity != info.identity) {
       hide_key_of(header.name);
       return fail(header.name, ErrorCode::type_mismatch,

@@ -28,6 +28,17 @@ const char* Decoder::first_key_is(const char* open, std::string_view quoted_key)
   return peek(at) == ':' ? skip_space(at + 1) : nullptr;
 }
 
+const char* Decoder::unwrap(const char* at, const char*& after) {
+  const char* value = first_key_is(at, R"("$value")");
+  const std::size_t depth = depth_left();
+  const char* close = value != nullptr ? look_past(value) : nullptr;
+  retry(depth);
+  if (close == nullptr || peek(close = skip_space(close)) != '}') return nullptr;
+  after = close + 1;
+  hide_key_of(value);
+  return value;
+}
+
 const char* Decoder::note_id(const char* id_at, Reference object, const std::shared_ptr<void>& owner) {
   saw_id_ = true;
   if (graph() == nullptr) return id_at;
@@ -95,7 +106,11 @@ const char* Decoder::read_class_pointer(const char* at, const Type& type, void* 
 
   Object made;
   const detail::Kin* kin = nullptr;
-  if (!create(header, &declared, made, kin)) return nullptr;
+  if (!create(header, &declared, made, kin)) {
+    // Read as the declared class, an object of a hierarchy would lose its body.
+    const bool bare = kin == nullptr && !plan_of(declared).polymorphic && is_no_envelope(&declared, header);
+    if (!bare || !create(header, &declared, made, kin)) return nullptr;
+  }
   const Reference object = ObjectAccess::held(made);
   if (kin != nullptr && detail::class_operations_of(declared).dynamic == nullptr) {
     if (const Result<void> fits = detail::can_point_to(declared, *object.type); !fits) return fail(at, fits.error());
@@ -120,7 +135,10 @@ const char* Decoder::read_plain_pointer(const char* at, const Type& type, void* 
   if (first_key_is(at, R"("$ref")") != nullptr && scan_header(at, nullptr, header) == nullptr) return nullptr;
   if (header.reference != nullptr || !owns) return read_reference(header, type, pointer);
   const char* id_at = first_key_is(at, R"("$id")");
-  if (id_at == nullptr) return read_pointee(at, type, pointer, nullptr);
+  if (id_at == nullptr) {
+    return read_held(at, *table_of(type).element,
+                     [&](const char* value) { return read_pointee(value, type, pointer, nullptr); });
+  }
 
   const char* after_id = skip_value(id_at);
   if (after_id == nullptr) return nullptr;

@@ -90,8 +90,17 @@ const char* Decoder::read_upgraded(const char* at, const Plan& plan, void* objec
   if (written == nullptr) return fail(at, writer.error());
   writer.finish(written);
   body = nullptr;
+  // Each old object inside another holds a copy of its own text.
+  if (upgraded_bytes_ + text.size() > options_->max_file) {
+    return fail(
+        at, ErrorCode::limit,
+        concat("upgrading these nested objects takes more than ", size_text(options_->max_file), " (limit: max_file)"));
+  }
   const auto read_fields = [&](const char* inner) { return read_steps(inner, plan, static_cast<char*>(object)); };
-  return read_inner(text.view(), at, read_fields) ? after : nullptr;
+  upgraded_bytes_ += text.size();
+  const bool succeeded = read_inner(text.view(), at, read_fields);
+  upgraded_bytes_ -= text.size();
+  return succeeded ? after : nullptr;
 }
 
 }  // namespace waybill::codec

@@ -7,6 +7,7 @@
 
 #include "codec/graph.hpp"
 #include "codec/plan.hpp"
+#include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
 #include "reflect/instances.hpp"
@@ -24,6 +25,8 @@ struct Header {
   /// The end of the envelope or reference, if that has been found.
   const char* end = nullptr;
   bool enveloped = false;
+  /// The start of an envelope whose end has not been looked at.
+  const char* trusted = nullptr;
 };
 
 class Decoder : public json::Reader {
@@ -101,7 +104,9 @@ class Decoder : public json::Reader {
   // decode_objects.cpp
   /// `declared` is null where any class may stand.
   const char* read_header(const char* at, const Type* declared, Header& header);
-  const char* scan_header(const char* at, const Type* declared, Header& header);
+  const char* scan_header(const char* at, const Type* declared, Header& header, bool may_trust = true);
+  /// For an envelope whose class will not do. True, with a new header, if further keys show that it is no envelope.
+  bool is_no_envelope(const Type* declared, Header& header);
   [[nodiscard]] bool may_have_header(const char* at);
   const detail::Kin* class_named(const Header& header, const detail::Family& family);
   const char* read_in_place(const char* at, const Type& type, void* object);
@@ -126,10 +131,16 @@ class Decoder : public json::Reader {
   const char* read_any_object(const char* at, const Type* declared, Object& object, bool keep_class);
   bool create(const Header& header, const Type* declared, Object& made, const detail::Kin*& kin);
   const char* note_id(const char* id_at, Reference object, const std::shared_ptr<void>& owner);
+  /// Reads what an optional or pointer holds with `read(at)`, from inside {"$value":...} if it is wrapped so.
+  template <class Read>
+  const char* read_held(const char* at, const Type& held, Read read);
+  /// The value in {"$value":...}, and in `after` the end of that wrapper. Otherwise null.
+  const char* unwrap(const char* at, const char*& after);
   /// The value of a first key spelled exactly so, or null.
   const char* first_key_is(const char* open, std::string_view quoted_key);
 
   // decode_containers.cpp
+  const char* read_optional(const char* at, const Type& type, void* optional);
   const char* read_list(const char* at, const Type& type, void* list);
   const char* read_lines(const char* at, const Type& type, void* list);
   const char* read_element(const char* at, const Type& type, void* list);
@@ -170,6 +181,7 @@ class Decoder : public json::Reader {
   const Type* root_type_ = nullptr;
   const detail::Lineage* parents_ = nullptr;
   std::unique_ptr<Graph> graph_;
+  std::uint64_t upgraded_bytes_ = 0;
   bool graph_known_ = false;
   /// Whether the value being read will move before the caller sees it.
   bool moving_ = false;
@@ -189,6 +201,14 @@ const char* Decoder::read_transient(const char* at, Read read) {
   const Setting moving(moving_, true);
   const Setting converting(converting_, true);
   return read(at);
+}
+
+template <class Read>
+const char* Decoder::read_held(const char* at, const Type& held, Read read) {
+  const char* after = nullptr;
+  const char* value = peek(at) == '{' && may_need_wrapping(held) ? unwrap(at, after) : nullptr;
+  if (value == nullptr) return read(at);
+  return read(value) != nullptr ? after : nullptr;
 }
 
 template <class Add>

@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "codec/encoder.hpp"
+#include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
 #include "reflect/instances.hpp"
@@ -67,7 +68,10 @@ char* Encoder::write(char* at, const Type& type, const void* value) {
     case Form::time_point: return write_time(at, type, value);
     case Form::optional: {
       const void* held = operations_of<detail::OptionalOperations>(type).get(type, value);
-      return held != nullptr ? write(at, *table_of(type).element, held) : put(at, "null");
+      if (held == nullptr) return put(at, "null");
+      const Type& element = *table_of(type).element;
+      return may_need_wrapping(element) ? write_wrapped_if_needed(*this, at, element, held, false)
+                                        : write(at, element, held);
     }
     case Form::list:
     case Form::set:

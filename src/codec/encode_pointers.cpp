@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "codec/encoder.hpp"
+#include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
 
@@ -9,6 +10,21 @@ namespace waybill::codec {
 
 using detail::Ownership;
 using json::put;
+
+char* write_wrapped_if_needed(Encoder& encoder, char* at, const Type& type, const void* value, bool behind_pointer) {
+  const std::size_t start = encoder.offset_of(at);
+  at = encoder.write(at, type, value);
+  if (at == nullptr || encoder.for_unreal()) return at;
+  const std::string_view text(encoder.position_of(start), at);
+  const bool like_holder = behind_pointer && (text.starts_with(R"({"$ref")") || text.starts_with(R"({"$id")"));
+  if (text != "null" && !text.starts_with(R"({"$value")") && !like_holder) return at;
+  constexpr std::string_view opening = R"({"$value":)";
+  at = encoder.room(at, opening.size());
+  char* first = encoder.position_of(start);
+  std::memmove(first + opening.size(), first, text.size());
+  opening.copy(first, opening.size());
+  return put(at + opening.size(), "}");
+}
 
 Targets& Encoder::targets() {
   if (!targets_) targets_ = std::make_unique<Targets>();
@@ -78,9 +94,10 @@ char* Encoder::write_pointee(char* at, Reference pointee, Standing standing) {
     leave();
     return at != nullptr ? put(room(at), "}") : nullptr;
   }
+  if (may_need_wrapping(*pointee.type)) return write_wrapped_if_needed(*this, at, *pointee.type, pointee.address, true);
   const std::size_t start = offset_of(at);
   at = write(at, *pointee.type, pointee.address);
-  if (at == nullptr || (form != Form::map && form != Form::value)) return at;
+  if (at == nullptr || form != Form::map) return at;
   // Escaped, as .NET does it, a first key cannot be taken for a reference or an id.
   const std::string_view text(position_of(start), at);
   const bool misleads = text.starts_with(R"({"$ref")") || text.starts_with(R"({"$id")");

@@ -55,6 +55,8 @@ std::shared_ptr<VariantPlan> make_variant_plan(const Type& type) {
 
 }  // namespace
 
+bool may_be_string(const Type& type) { return (shapes_of(type) & string_shape) != 0; }
+
 Shape shape_of_text(std::string_view text) noexcept {
   switch (text.empty() ? '\0' : text[0]) {
     case '"': return string_shape;

@@ -26,6 +26,9 @@ enum Shape : std::uint8_t {
 /// Of the value that `text` starts with.
 Shape shape_of_text(std::string_view text) noexcept;
 
+/// Whether some value of this type is written as a string, not counting numbers that JSON cannot hold.
+bool may_be_string(const Type& type);
+
 struct Alternative {
   const Type* type;
   /// The shapes that it is written in.

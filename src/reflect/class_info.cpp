@@ -12,15 +12,18 @@
 namespace waybill::detail {
 namespace {
 
-/// Classes that are spelled alike in different modules are one class, unless they are private to a file.
-std::uint64_t identity_of(const Type& type, const std::string& full_name) {
+/// Classes of one name, size and members in different modules are one class, unless they are private to a file.
+std::uint64_t identity_of(const ClassSketch& sketch, const std::string& full_name) {
+  const Type& type = *sketch.type;
   Reflection& shared = reflection();
   const std::scoped_lock lock(shared.lock);
   const void* module = class_operations_of(type).module;
   const bool local =
       full_name.find("{anonymous}") != std::string::npos || full_name.find("anonymous namespace") != std::string::npos;
   if (module == nullptr || local) return ++shared.last_identity;
-  std::vector<Reflection::Namesakes>& known = shared.identities[full_name];
+  std::string likeness = concat(full_name, ' ', table_of(type).size);
+  for (const FieldInfo& member : sketch.members) likeness += concat(' ', member.name, ' ', member.reach.offset);
+  std::vector<Reflection::Namesakes>& known = shared.identities[likeness];
   for (Reflection::Namesakes& namesakes : known) {
     if (namesakes.by_module.try_emplace(module, &type).first->second == &type) return namesakes.identity;
   }
@@ -89,8 +92,9 @@ void inherit(ClassInfo& info, const ClassSketch::Base& base) {
   }
 }
 
-void choose_key(FieldInfo& field, KeyHook hook) {
-  if (field.key_declared) return;
+/// A hook that comes from one base leaves alone the keys that the hook of another chose.
+void choose_key(FieldInfo& field, KeyHook hook, bool hook_is_inherited) {
+  if (field.key_declared || (field.key_hooked && hook_is_inherited)) return;
   if (std::string chosen = hook != nullptr ? hook(field.name) : std::string(); !chosen.empty()) {
     field.key = std::move(chosen);
     field.key_hooked = true;
@@ -99,11 +103,11 @@ void choose_key(FieldInfo& field, KeyHook hook) {
   }
 }
 
-void index_keys(ClassInfo& info) {
+void index_keys(ClassInfo& info, bool hook_is_inherited) {
   std::unordered_map<std::string_view, std::uint32_t> names;
   for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
     FieldInfo& field = info.fields[i];
-    choose_key(field, info.own.key_hook);
+    choose_key(field, info.own.key_hook, hook_is_inherited);
     info.handles.emplace_back(field);
     if (!names.emplace(field.name, i).second) {
       complain(info, concat("it has two members named ", field.name, "; rename one, or make a repeated base virtual"));
@@ -146,7 +150,7 @@ std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch) {
   const auto spelling = table_of(type).spelling;
   info.full_name = spelling != nullptr ? std::string(spelled_type(spelling())) : info.own.name;
   info.name = info.own.name.empty() ? unqualified(info.full_name) : info.own.name;
-  info.identity = identity_of(type, info.full_name);
+  info.identity = identity_of(info.own, info.full_name);
   if (!info.own.problem.empty()) complain(info, info.own.problem);
   for (const Upgrade& upgrade : info.own.upgrades) {
     if (upgrade.from == 0 || upgrade.from >= info.own.version) {
@@ -154,10 +158,11 @@ std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch) {
     }
   }
 
+  const bool hook_is_inherited = info.own.key_hook == nullptr;
   for (const ClassSketch::Base& base : info.own.bases) inherit(info, base);
   info.parts.push_back({&type, &info, {}, 0});
   for (const FieldInfo& member : info.own.members) add_field(info, member);
-  index_keys(info);
+  index_keys(info, hook_is_inherited);
   return made;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <ranges>
 #include <unordered_map>
 
 #if __has_include(<cxxabi.h>)
@@ -107,8 +108,9 @@ const Family& build_family(const Type* base, RegistryState& registry) {
   const ClassInfo* info = base != nullptr ? &class_info(*base) : nullptr;
   const std::uint64_t identity = info != nullptr ? info->identity : 0;
   const Family* current = nullptr;
-  for (const std::unique_ptr<Family>& family : registry.families[identity]) {
-    if (family->base == base && family->stamp == registry.stamp) current = family.get();
+  for (const std::unique_ptr<Family>& family : std::views::reverse(registry.families[identity])) {
+    if (family->stamp != registry.stamp) break;
+    if (family->base == base) current = family.get();
   }
   if (current == nullptr) {
     std::unique_ptr<Family> made = make_family(base, registry);
@@ -162,7 +164,9 @@ Reference find_most_derived(Reference object) {
   const ClassOperations& operations = class_operations_of(*object.type);
   const Dynamic dynamic = operations.dynamic(object.address);
   void* address = const_cast<void*>(dynamic.object);
-  if (dynamic.rtti == nullptr) return {dynamic.type, address};
+  if (dynamic.rtti == nullptr) {
+    return {dynamic.type == object.type || dynamic.type->is_a(*object.type) ? dynamic.type : nullptr, address};
+  }
   static RegistryState& global = reflection().global;
   const Family::Compiled* found = family_of(*object.type, global).find(*dynamic.rtti);
   if (found == nullptr) return {};
@@ -171,11 +175,13 @@ Reference find_most_derived(Reference object) {
 }
 
 Error why_undescribed(Reference object) {
-  const std::type_info& rtti = *class_operations_of(*object.type).dynamic(object.address).rtti;
+  const Dynamic dynamic = class_operations_of(*object.type).dynamic(object.address);
   const Family& family = family_of(*object.type, reflection().global);
-  if (const Family::Compiled* found = family.find(rtti)) return family.contest(found->kin->info->name);
+  const Family::Compiled* found = dynamic.rtti != nullptr ? family.find(*dynamic.rtti) : nullptr;
+  if (found != nullptr) return family.contest(found->kin->info->name);
+  const std::string actual = dynamic.rtti != nullptr ? readable_name(*dynamic.rtti) : std::string(dynamic.type->name());
   return {ErrorCode::unknown_class,
-          concat("this ", object.type->name(), " is really a ", readable_name(rtti),
+          concat("this ", object.type->name(), " is really a ", actual,
                  ", which is not described as a descendant of it, so its own fields would be lost; give that class a "
                  "WAYBILL_CLASS that lists its bases")};
 }

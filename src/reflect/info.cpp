@@ -24,6 +24,7 @@ std::string name_of_holder(const Type& type) {
     case Form::fixed_array: return concat("array<", element, ", ", table.size / table_of(*table.element).size, ">");
     case Form::map: return concat("map<", operations_of<MapOperations>(type).key->name(), ", ", element, ">");
     case Form::list: return concat("array<", element, ">");
+    case Form::converted: return std::string(element);
     default: return concat(element, "*");
   }
 }

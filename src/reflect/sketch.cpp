@@ -1,7 +1,8 @@
 // What macros, aggregates and options call to fill in a ClassSketch.
 #include <algorithm>
 
-#include <waybill/reflect/detail/aggregate.hpp>
+#include <waybill/reflect/detail/bit_fields.hpp>
+#include <waybill/reflect/detail/member_names.hpp>
 
 #include "core/text.hpp"
 #include "reflect/info.hpp"
@@ -20,6 +21,19 @@ void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows) {
                               .type = row.type,
                               .reach = {{}, static_cast<std::ptrdiff_t>(row.offset)}});
   }
+}
+
+void add_member(ClassSketch& sketch, const char* name, const Type* type, std::size_t offset) {
+  const auto place = static_cast<std::ptrdiff_t>(offset);
+  const bool is_bit_field = form_of(*type) == Form::converted && table_of(*type).spelling == nullptr;
+  const auto next = std::ranges::find_if(
+      sketch.members, [&](const FieldInfo& member) { return member.reach.offset > place && !is_bit_field; });
+  sketch.members.insert(next, {.name = name, .type = type, .reach = {{}, place}});
+}
+
+bool refuse_as_too_wide(Visit refuse, void* state) {
+  const Error error(ErrorCode::out_of_range, "the value does not fit in this bit-field");
+  return refuse(state, nullptr, &error);
 }
 
 void set_key_hook(ClassSketch& sketch, KeyHook hook) { sketch.key_hook = hook; }

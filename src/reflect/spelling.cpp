@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include <waybill/reflect/detail/aggregate.hpp>
+#include <waybill/reflect/detail/member_names.hpp>
 
 #include "core/text.hpp"
 

@@ -1,7 +1,7 @@
 add_test(NAME Structure.IncludesStayWithinTheLayers COMMAND ${WAYBILL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
 if(NOT MSVC)
   add_test(NAME Structure.PublicHeadersCompileAloneAndAfterHostileMacros
-    COMMAND ${WAYBILL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/headers.py ${CMAKE_CXX_COMPILER})
+    COMMAND ${WAYBILL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/headers.py ${CMAKE_CXX_COMPILER})
 endif()
 
 get_directory_property(tests TESTS)

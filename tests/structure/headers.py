@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from layers import OPTIONAL_HEADERS
+
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 FLAGS = "-std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wundef -Werror -x c++".split()
 BARE = ["-fno-exceptions", "-fno-rtti"]
@@ -39,7 +41,7 @@ def include(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    public = sorted(INCLUDE.rglob("*.hpp"))
+    public = sorted(path for path in INCLUDE.rglob("*.hpp") if path.name not in OPTIONAL_HEADERS)
     passed = [compiles(f"{path} alone", include(path), BARE) for path in public]
     passed.append(compiles("all headers after the macros", after_macros(public), []))
     sys.exit(0 if public and all(passed) else 1)

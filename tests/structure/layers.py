@@ -22,6 +22,7 @@ USES: dict[str, set[str]] = {
     "transport": {"frame"},
     "link": CODEC | {"transport", "frame"},
 }
+OPTIONAL_HEADERS = {"glm.hpp", "eigen.hpp"}
 LAYERS_WITH_SOCKETS = {"transport", "link"}
 
 
@@ -41,6 +42,8 @@ def fault_in(layer: str, is_public: bool, bracket: str, header: str) -> str:
 
 def faults_under(folder: Path, is_public: bool) -> Iterator[str]:
     for path in sorted(folder.rglob("*.[ch]pp")):
+        if path.name in OPTIONAL_HEADERS:
+            continue
         layer = path.relative_to(folder).parts[0] if path.parent != folder else ""
         if layer and layer not in USES:
             yield f"{path}: {layer} is not one of the layers"

@@ -41,12 +41,15 @@ Result<T> make_in_place(Fill fill) {
 /// A `T` that is given its value by `fill(reference, into)`.
 template <class T, class Fill>
 Result<T> make(Fill fill) {
-  if constexpr (is_plain<T>()) {
+  constexpr bool can_make =
+      (is_plain<T>() || Converted<T> || Access::can_create<T>()) && std::is_move_constructible_v<T>;
+  if constexpr (!can_make) {
+    static_assert(can_make,
+                  "Waybill cannot construct and return this type: read a std::unique_ptr to it, or give it a move "
+                  "constructor and either a default one or a static waybill_construct(const waybill::Construction&)");
+  } else if constexpr (is_plain<T>()) {
     return make_in_place<T>(fill);
   } else {
-    static_assert(Converted<T> || Access::can_create<T>(),
-                  "Waybill cannot construct this type: read a pointer to it, or give it a default constructor or a "
-                  "static waybill_construct(const waybill::Construction&)");
     Blank<T> room;
     if (const Result<void> done = fill(reference_to(room.value), Into::memory); !done) return done.error();
     const std::unique_ptr<T, void (*)(T*)> made(std::addressof(room.value), [](T* object) { object->~T(); });

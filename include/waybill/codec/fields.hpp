@@ -2,6 +2,8 @@
 // and passes through pointers, optionals and variants to whatever they hold.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -42,8 +44,10 @@ template <class Holder, class T>
 Result<void> set_field(Holder& object, std::string_view path, T&& value) {
   static_assert(!std::is_const_v<Holder>, "Waybill cannot set a field of a const object");
   using Given = std::remove_cvref_t<T>;
-  if constexpr (std::is_convertible_v<T, std::string_view> && !std::is_same_v<Given, std::string> &&
-                !std::is_null_pointer_v<Given>) {
+  if constexpr (std::is_same_v<Given, std::nullopt_t>) {
+    return set_field(object, path, nullptr);
+  } else if constexpr (std::is_convertible_v<T, std::string_view> && !std::is_same_v<Given, std::string> &&
+                       !std::is_null_pointer_v<Given>) {
     return set_field(object, path, std::string(value));
   } else {
     const Result<detail::Reference> field = detail::locate(detail::reference_to(object), path);

@@ -31,5 +31,13 @@ struct LinearColor {
 /// Unreal constructs a colour from red, and writes it from blue. It is not registered, so that the name stays free.
 template <>
 struct waybill::detail::Extern<waybill::unreal::Color> {
-  static auto list() { return WAYBILL_DETAIL_LIST(waybill::unreal::Color, (), b, g, r, a); }
+  static auto list() {
+    return [](ClassSketch& sketch, unreal::Color* /*unused*/) {
+      const auto row = [](const char* name, std::uint8_t unreal::Color::* member) {
+        return MemberRow{name, &type_of<std::uint8_t>(), offset_of(member)};
+      };
+      add_members(sketch, {row("b", &unreal::Color::b), row("g", &unreal::Color::g), row("r", &unreal::Color::r),
+                           row("a", &unreal::Color::a)});
+    };
+  }
 };

@@ -33,6 +33,8 @@ using KeyHook = std::string (*)(std::string_view member);
 WAYBILL_API void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual);
 /// A row with no type is a skipped member.
 WAYBILL_API void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows);
+/// Keeps the members in the order of their offsets. A bit-field, at offset 0, follows the member before it.
+WAYBILL_API void add_member(ClassSketch& sketch, const char* name, const Type* type, std::size_t offset);
 WAYBILL_API void set_key_hook(ClassSketch& sketch, KeyHook hook);
 
 struct Access {
@@ -67,8 +69,12 @@ struct Access {
   }
 
   template <class T>
+  static constexpr bool has_options() {
+    return requires(ClassOptions<T>& options) { T::waybill_options(options); };
+  }
+  template <class T>
   static void set_options(ClassOptions<T>& options) {
-    if constexpr (requires { T::waybill_options(options); }) {
+    if constexpr (has_options<T>()) {
       T::waybill_options(options);
     } else if constexpr (requires { waybill_options(options); }) {
       waybill_options(options);
@@ -95,14 +101,6 @@ struct Access {
     }
   }
 
-  template <class T, class... Bases>
-  static void add_bases(ClassSketch& sketch, TypeList<Bases...> /*bases*/) {
-    static_assert((std::is_base_of_v<Bases, T> && ...), "Waybill: a class in the list of bases is not a base");
-    (add_base(sketch, type_of<Bases>(), &to_base<T, Bases>, is_virtual_base<T, Bases>()), ...);
-    (void)sketch;
-  }
-
- private:
   template <class T, class Base>
   static void* to_base(void* object) {
     return static_cast<Base*>(static_cast<T*>(object));

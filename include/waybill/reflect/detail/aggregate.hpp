@@ -6,8 +6,9 @@
 #include <type_traits>
 #include <utility>
 
+#include <waybill/reflect/detail/bases.hpp>
 #include <waybill/reflect/detail/bindings.hpp>
-#include <waybill/reflect/detail/classify.hpp>
+#include <waybill/reflect/detail/member_names.hpp>
 
 namespace waybill::detail {
 
@@ -56,7 +57,11 @@ struct AnyBase {
 
 template <class T, std::size_t... Found>
 constexpr auto bases_of(std::index_sequence<Found...> /*found*/) {
-  if constexpr (requires { T{AnyBase<T, Found>()..., AnyBase<T, sizeof...(Found)>()}; }) {
+  // A member such as std::any takes an AnyBase without converting it.
+  if constexpr (requires {
+                  T{AnyBase<T, Found>()..., AnyBase<T, sizeof...(Found)>()};
+                  base_in(BaseSlot<T, sizeof...(Found)>());
+                }) {
     return bases_of<T>(std::make_index_sequence<sizeof...(Found) + 1>());
   } else {
     return TypeList<typename decltype(base_in(BaseSlot<T, Found>()))::type...>();
@@ -75,18 +80,22 @@ union Blank {
 template <class T>
 inline constinit Blank<T> blank;
 
-struct Address {
-  const void* at;
+struct MemberAddress {
+  const volatile void* at;
 };
+
+inline std::size_t offset_within(const void* object, MemberAddress member) noexcept {
+  return static_cast<std::size_t>(static_cast<const volatile char*>(member.at) - static_cast<const char*>(object));
+}
 
 template <class... Members>
 struct MembersAt {
-  Address addresses[sizeof...(Members) + 1];
+  MemberAddress addresses[sizeof...(Members) + 1];
 };
 
 struct TakeAddresses {
   template <class... Members>
-  constexpr MembersAt<Members...> operator()(Members&... members) const {
+  constexpr MembersAt<Members...> operator()(const Members&... members) const {
     return {{{__builtin_addressof(members)}...}};
   }
 };
@@ -94,62 +103,21 @@ struct TakeAddresses {
 template <class T, std::size_t Count>
 inline constexpr auto members_of = Binding<Count>::bind(blank<T>.value, TakeAddresses());
 
-template <Address Member>
+template <MemberAddress Member>
 constexpr const char* member_spelling() {
   return WAYBILL_DETAIL_SIGNATURE;
 }
 
-constexpr bool is_name_byte(char c) noexcept {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0;
-}
-
-/// The name of the member or enumerator that a compiler's signature ends with.
-constexpr std::string_view last_identifier(std::string_view text) noexcept {
-  if (text.ends_with("(void)")) text.remove_suffix(6);
-  while (!text.empty() && !is_name_byte(text.back())) text.remove_suffix(1);
-  std::size_t start = text.size();
-  while (start > 0 && is_name_byte(text[start - 1])) --start;
-  return text.substr(start);
-}
-
-template <class T, Address Member>
-constexpr bool is_skipped() {
-  for (std::string_view list = Access::skipped<T>(); !list.empty();) {
-    const std::string_view first = list.substr(0, list.find(','));
-    if (last_identifier(first) == last_identifier(member_spelling<Member>())) return true;
-    list.remove_prefix(first.size() < list.size() ? first.size() + 1 : first.size());
-  }
-  return false;
-}
-
-/// A name as a template argument, so that the compiler prints it.
-template <std::size_t Size>
-struct Named {
-  char name[Size + 1] = {};
-};
-
-template <class Class, Named Member, class MemberType>
-void cannot_handle_member() {
-  static_assert(is_supported<MemberType>(),
-                "Waybill cannot handle the member named above: name it in WAYBILL_SKIP, or " WAYBILL_DETAIL_REMEDY
-                " for its type");
-}
-
-template <class T, class Member, Address At>
-constexpr const Type* member_type() {
-  if constexpr (is_skipped<T, At>()) {
+template <class T, class Member, MemberAddress At>
+const Type* member_type() {
+  if constexpr (is_among(Access::skipped<T>(), member_spelling<At>())) {
     return nullptr;
-  } else if constexpr (is_supported<Member>()) {
-    return &type_for<Member>;
   } else {
-    constexpr std::string_view name = last_identifier(member_spelling<At>());
-    constexpr auto named = [name] {
-      Named<name.size()> copy;
-      name.copy(copy.name, name.size());
-      return copy;
-    }();
-    cannot_handle_member<T, named, Member>();
-    return nullptr;
+    if constexpr (!is_supported<Member>()) {
+      constexpr std::string_view name = last_identifier(member_spelling<At>());
+      cannot_handle_member<T, Named<name.size()>(name), Member>();
+    }
+    return type_if_supported<Member>();
   }
 }
 
@@ -157,45 +125,39 @@ template <class T, class... Members, std::size_t... Index>
 void add_aggregate_members(ClassSketch& sketch, const MembersAt<Members...>& members,
                            std::index_sequence<Index...> /*indices*/) {
   constexpr auto& at = members_of<T, sizeof...(Members)>.addresses;
-  const char* start = reinterpret_cast<const char*>(&blank<T>);
-  add_members(sketch, {{member_spelling<at[Index]>(), member_type<T, Members, at[Index]>(),
-                        static_cast<std::size_t>(static_cast<const char*>(members.addresses[Index].at) - start)}...});
-}
-
-struct KeyHookDecoy {
-  int waybill_key;
-};
-template <class T>
-struct WithDecoy : T, KeyHookDecoy {};
-
-/// A member of that name, even a private one, makes the decoy ambiguous.
-template <class T>
-constexpr bool hides_key_hook() {
-  if constexpr (std::is_final_v<T> || Access::has_key_hook<T>()) {
-    return false;
+  const auto offset = [&members](std::size_t index) { return offset_within(&blank<T>, members.addresses[index]); };
+  // Most classes need no look at each member while they compile.
+  if constexpr (Access::skipped<T>().empty() && (is_supported<Members>() && ...)) {
+    add_members(sketch, {{member_spelling<at[Index]>(), &type_for<std::remove_cv_t<Members>>, offset(Index)}...});
   } else {
-    return !requires { &WithDecoy<T>::waybill_key; };
+    add_members(sketch, {{member_spelling<at[Index]>(), member_type<T, Members, at[Index]>(), offset(Index)}...});
   }
 }
+
+template <auto Value>
+struct Constant {};
 
 template <class T, class... Bases>
 void describe_aggregate(ClassSketch& sketch, TypeList<Bases...> bases) {
   constexpr std::size_t elements = count_elements<T>();
-  constexpr bool counted = Binding<elements>::template fits<T> && !Binding<elements>::template fits<T, Anything>;
+  constexpr bool only_own = (std::is_empty_v<Bases> && ...);
+  constexpr bool counted = Binding<0>::fits<T> && !Binding<elements>::template fits<T, Anything> &&
+                           (elements > sizeof...(Bases) || std::is_empty_v<T> || !only_own);
   constexpr std::size_t count = counted ? elements - sizeof...(Bases) : 0;
-  constexpr bool bindable = count == 0 || (std::is_empty_v<Bases> && ...);
   static_assert(counted,
                 "Waybill cannot find the members of this aggregate, because one has no default constructor or there "
                 "are more than 256: list them with WAYBILL_CLASS");
-  static_assert(bindable,
+  static_assert(count == 0 || only_own,
                 "Waybill cannot find the members of an aggregate whose base has members too: list them with "
                 "WAYBILL_CLASS(Derived, (Base), members...)");
-  static_assert(!hides_key_hook<T>(),
-                "Waybill cannot call this class's waybill_key: make it a public static std::string(std::string_view), "
-                "or describe the class with WAYBILL_CLASS");
-  if constexpr (count == 0 || (is_supported<Bases>() && ...)) Access::add_bases<T>(sketch, bases);
-  if constexpr (bindable && count > 0) {
-    add_aggregate_members<T>(sketch, members_of<T, count>, std::make_index_sequence<count>());
+  if constexpr (counted && (count == 0 || only_own)) add_bases<T>(sketch, bases);
+  if constexpr (count > 0 && only_own) {
+    // A reference to a bit-field is one to a copy, whose address is no constant.
+    constexpr bool addressed = requires { typename Constant<Binding<count>::bind(blank<T>.value, TakeAddresses())>; };
+    static_assert(addressed,
+                  "Waybill cannot find the names of an aggregate's volatile, packed or bit-field members: list the "
+                  "members with WAYBILL_CLASS");
+    if constexpr (addressed) add_aggregate_members<T>(sketch, members_of<T, count>, std::make_index_sequence<count>());
   }
 }
 

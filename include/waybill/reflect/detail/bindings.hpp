@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include <waybill/reflect/detail/preprocessor.hpp>
+
 namespace waybill::detail {
 
 inline constexpr std::size_t most_bound = 256;
@@ -61,7 +63,6 @@ struct Binding<0> {
 #define WAYBILL_DETAIL_BRACES(n) {}
 #define WAYBILL_DETAIL_UP_TO(F, h, l) WAYBILL_DETAIL_ROWS_##h(F) WAYBILL_DETAIL_ROW_##l(F, h)
 #define WAYBILL_DETAIL_BINDING(h, l) WAYBILL_DETAIL_BINDING_OF(0x##h##l + 1, (WAYBILL_DETAIL_UP_TO(WAYBILL_DETAIL_NAME, h, l)), h, l)
-#define WAYBILL_DETAIL_OPEN(...) __VA_ARGS__
 
 #define WAYBILL_DETAIL_BINDING_OF(count, names, h, l)                                             \
   template <>                                                                              \

@@ -7,25 +7,12 @@
 #include <typeinfo>
 
 #include <waybill/reflect/detail/aggregate.hpp>
+#include <waybill/reflect/detail/reflected.hpp>
 
 #if defined(__cpp_rtti) || defined(_CPPRTTI)
 #define WAYBILL_DETAIL_RTTI(...) &typeid(__VA_ARGS__)
 #else
 #define WAYBILL_DETAIL_RTTI(...) nullptr
-#endif
-
-/// `waybill_dynamic` overrides a function only where a base is `Polymorphic`, so it cannot be marked.
-#if defined(__clang__)
-#define WAYBILL_DETAIL_MAY_OVERRIDE(...)                                                      \
-  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wsuggest-override\"") \
-      _Pragma("clang diagnostic ignored \"-Winconsistent-missing-override\"")                 \
-          __VA_ARGS__ _Pragma("clang diagnostic pop")
-#elif defined(__GNUC__)
-#define WAYBILL_DETAIL_MAY_OVERRIDE(...)                                                  \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsuggest-override\"") \
-      __VA_ARGS__ _Pragma("GCC diagnostic pop")
-#else
-#define WAYBILL_DETAIL_MAY_OVERRIDE(...) __VA_ARGS__
 #endif
 
 namespace waybill::detail {
@@ -41,10 +28,11 @@ void describe(ClassSketch& sketch) {
     Extern<T>::list()(sketch, static_cast<T*>(nullptr));
   } else if constexpr (Access::has_list<T>()) {
     Access::list<T>(sketch);
+  } else if constexpr (is_reflected<T>) {
+    ReflectedList()(sketch, static_cast<T*>(nullptr));
   } else {
     describe_aggregate<T>(sketch, bases_of<T>(std::index_sequence<>()));
   }
-  if constexpr (Access::has_key_hook<T>()) set_key_hook(sketch, &Access::key<T>);
   ClassOptions<T> options(sketch);
   Access::set_options(options);
 }
@@ -55,8 +43,9 @@ Dynamic dynamic_of(const void* address) {
 #if defined(__cpp_rtti) || defined(_CPPRTTI)
   return {dynamic_cast<const void*>(object), nullptr, &typeid(*object)};
 #else
-  static_assert(std::is_base_of_v<Polymorphic, T> || std::is_final_v<T>,
-                "Without RTTI, Waybill needs the root of a hierarchy to derive from waybill::Polymorphic");
+  static_assert(std::is_base_of_v<Polymorphic, T> ? Access::has_list<T>() : std::is_final_v<T>,
+                "Without RTTI, Waybill needs the root of a hierarchy to derive from waybill::Polymorphic, and each of "
+                "its classes to have WAYBILL_CLASS");
   if constexpr (Access::has_list<T>()) {
     return Access::dynamic(*object);
   } else {
@@ -69,15 +58,22 @@ Dynamic dynamic_of(const void* address) {
 template <class Base>
 class Extended final : public Base {
  public:
-  Extended(const Type& type, void (*finish)(const Type&, void*)) : Base(), type_(&type), finish_(finish) {}
+  /// Deleted if a virtual base has no default constructor.
+  Extended() = default;
   Extended(const Extended&) = delete;
   Extended& operator=(const Extended&) = delete;
   ~Extended() override { finish_(*type_, this); }
   // NOLINTNEXTLINE(misc-new-delete-overloads): the memory comes from ::operator new, and is larger than the class.
   static void operator delete(void* object) { ::operator delete(object); }
 
+  static void construct(void* where, const Type& type, void (*finish)(const Type&, void*)) {
+    Extended* made = ::new (where) Extended();
+    made->type_ = &type;
+    made->finish_ = finish;
+  }
+
   // NOLINTNEXTLINE(modernize-use-override)
-  WAYBILL_DETAIL_MAY_OVERRIDE([[nodiscard]] Dynamic waybill_dynamic() const noexcept { return {this, type_, nullptr}; })
+  WAYBILL_DETAIL_QUIETLY([[nodiscard]] Dynamic waybill_dynamic() const noexcept { return {this, type_, nullptr}; })
 
  private:
   const Type* type_;
@@ -86,8 +82,7 @@ class Extended final : public Base {
 
 template <class T>
 inline constexpr ExtensionOperations extension_operations{
-    sizeof(Extended<T>), WAYBILL_DETAIL_RTTI(Extended<T>),
-    [](void* where, const Type& type, void (*finish)(const Type&, void*)) { ::new (where) Extended<T>(type, finish); },
+    sizeof(Extended<T>), WAYBILL_DETAIL_RTTI(Extended<T>), &Extended<T>::construct,
     [](const void* object) { return static_cast<const Extended<T>*>(object)->waybill_dynamic().type; }};
 
 #if defined(__GNUC__)
@@ -118,7 +113,7 @@ constexpr ClassOperations make_class_operations() {
     made.rtti = WAYBILL_DETAIL_RTTI(T);
     if constexpr (std::has_virtual_destructor_v<T> && std::is_default_constructible_v<T> && !std::is_final_v<T> &&
                   alignof(T) <= alignof(std::max_align_t)) {
-      made.extension = &extension_operations<T>;
+      if constexpr (std::is_default_constructible_v<Extended<T>>) made.extension = &extension_operations<T>;
     }
   }
   return made;

@@ -11,6 +11,11 @@
 #include <type_traits>
 #include <variant>
 
+#if defined(__cpp_impl_reflection) && __has_include(<meta>)
+#include <meta>
+#define WAYBILL_DETAIL_REFLECTION
+#endif
+
 #include <waybill/reflect/detail/access.hpp>
 #include <waybill/reflect/object.hpp>
 
@@ -59,34 +64,86 @@ template <class Clock, class D> struct Known<std::chrono::time_point<Clock, D>>
     : Formed<std::is_same_v<Clock, std::chrono::system_clock> ? Form::time_point : Form::duration, typename D::rep> {};
 // clang-format on
 
-/// `Container<Element, ...>` itself: not a class that derives from one, whose own members would be lost.
 template <class T, class Element>
 inline constexpr bool is_template_of = false;
 template <template <class...> class Container, class Element, class... Rest>
 inline constexpr bool is_template_of<Container<Element, Rest...>, Element> = true;
 
+template <class Owner>
+Owner& owner_of(void (Owner::*function)());
+
+/// `Container<Element, ...>` itself: not a class that derives from one or wraps one, whose own members would be lost.
+template <class T, class Element>
+concept ContainerOf =
+    is_template_of<T, Element> && sizeof(owner_of(&T::clear)) == sizeof(T) && requires { typename T::allocator_type; };
+
 template <class T>
-concept MapLike = is_template_of<T, typename T::key_type> && requires(T map, typename T::key_type key) {
+concept Keyed = ContainerOf<T, typename T::key_type> &&
+                requires(T& set, typename T::value_type& element) { set.insert(set.end(), std::move(element)); };
+template <class T>
+concept MapLike = ContainerOf<T, typename T::key_type> && requires(T& map, typename T::key_type& key) {
   typename T::mapped_type;
   map.at(key);
 };
 template <class T>
-concept SetLike = is_template_of<T, typename T::key_type> &&
-                  std::is_same_v<typename T::key_type, typename T::value_type> && requires(T set) { set.clear(); };
-template <class T>
-concept ListLike = is_template_of<T, typename T::value_type> && requires(T list) {
-  list.clear();
-  list.pop_back();
-};
+concept ListLike = ContainerOf<T, typename T::value_type> &&
+                   (requires(T& list) { list.pop_back(); } || requires(T& list) { list.before_begin(); });
 
 template <class T>
 concept Converted = requires { typename Converter<T>::As; };
 template <class T>
 concept Listed = requires { Extern<T>::list(); } || Access::has_list<T>();
 
+// clang-format off
+#if defined(WAYBILL_DETAIL_REFLECTION)
+/// The private members of the standard library's classes, and of Waybill's, are not theirs to save.
+consteval bool is_users(std::meta::info entity) {
+  while (parent_of(entity) != ^^::) entity = parent_of(entity);
+  return entity != ^^::std && entity != ^^::waybill && !(has_identifier(entity) && identifier_of(entity).starts_with("__"));
+}
+template <class T>
+inline constexpr bool is_reflected = is_users(dealias(^^T));
+#else
+template <class T>
+inline constexpr bool is_reflected = false;
+#endif
+// clang-format on
+
+template <class T>
+constexpr auto classify();
+template <class T>
+using Classified = decltype(classify<std::remove_cv_t<T>>());
+
+/// Whether it is written as a string, a number or a boolean.
+template <class T>
+constexpr bool can_be_key() {
+  if constexpr (Converted<T>) {
+    return can_be_key<typename Converter<T>::As>();
+  } else {
+    return Classified<T>::form <= Form::time_point && Classified<T>::form != Form::nothing;
+  }
+}
+
+template <class T>
+constexpr auto classify_container() {
+  if constexpr (MapLike<T>) {
+    if constexpr (can_be_key<typename T::key_type>()) {
+      return Formed<Form::map, typename T::mapped_type, typename T::key_type>();
+    } else {
+      return Formed<Keyed<T> ? Form::set : Form::unsupported, typename T::value_type>();
+    }
+  } else if constexpr (Keyed<T>) {
+    return Formed<Form::set, typename T::value_type>();
+  } else if constexpr (ListLike<T>) {
+    return Formed<Form::list, typename T::value_type>();
+  } else {
+    return Formed<is_reflected<T> ? Form::record : Form::unsupported>();
+  }
+}
+
 template <class T>
 constexpr auto classify() {
-  if constexpr (std::is_const_v<T> || std::is_volatile_v<T> || !requires { sizeof(T); }) {
+  if constexpr (!requires { sizeof(T); }) {
     return Formed<Form::unsupported>();
   } else if constexpr (Converted<T>) {
     return Formed<Form::converted>();
@@ -101,19 +158,10 @@ constexpr auto classify() {
     return Formed<Form::unsupported>();
   } else if constexpr (Listed<T> || std::is_aggregate_v<T>) {
     return Formed<Form::record>();
-  } else if constexpr (MapLike<T>) {
-    return Formed<Form::map, typename T::mapped_type, typename T::key_type>();
-  } else if constexpr (SetLike<T>) {
-    return Formed<Form::set, typename T::value_type>();
-  } else if constexpr (ListLike<T>) {
-    return Formed<Form::list, typename T::value_type>();
   } else {
-    return Formed<Form::unsupported>();
+    return classify_container<T>();
   }
 }
-
-template <class T>
-using Classified = decltype(classify<T>());
 
 /// A class counts as supported here. Its members are checked when it is described.
 template <class T>
@@ -133,7 +181,7 @@ inline constinit const Type type_for{make_table<T>()};
 template <class T>
 constexpr const Type* type_if_supported() {
   if constexpr (is_supported<T>()) {
-    return &type_for<T>;
+    return &type_for<std::remove_cv_t<T>>;
   } else {
     return nullptr;
   }

@@ -15,6 +15,12 @@ T& as(const void* address) noexcept {
   return *static_cast<T*>(const_cast<void*>(address));
 }
 
+/// A const member or element is filled in like any other.
+template <class T>
+void* address_of(T& value) noexcept {
+  return const_cast<std::remove_cv_t<T>*>(__builtin_addressof(value));
+}
+
 /// Whether a fresh `T` is simply value-initialised.
 template <class T>
 constexpr bool is_plain() {
@@ -44,7 +50,7 @@ inline constexpr TextOperations text_operations{
 template <class Ratio>
 inline constexpr Period period{Ratio::num, Ratio::den};
 
-template <class Optional, class T = typename Optional::value_type>
+template <class Optional, class T = std::remove_cv_t<typename Optional::value_type>>
 inline constexpr OptionalOperations optional_operations{
     [](const Type&, const void* optional) -> const void* {
       return as<Optional>(optional) ? __builtin_addressof(*as<Optional>(optional)) : nullptr;
@@ -52,16 +58,18 @@ inline constexpr OptionalOperations optional_operations{
     [](const Type&, void* optional) { as<Optional>(optional).reset(); },
     [](const Type&, void* optional, [[maybe_unused]] void* ready) -> void* {
       if constexpr (is_plain<T>()) {
-        return __builtin_addressof(as<Optional>(optional).emplace());
+        return address_of(as<Optional>(optional).emplace());
       } else {
-        return __builtin_addressof(as<Optional>(optional).emplace(take<T>(ready)));
+        return address_of(as<Optional>(optional).emplace(take<T>(ready)));
       }
     }};
 
 template <class List, class T = typename List::value_type>
 struct ListCode {
   static constexpr bool contiguous = requires(List& list) { list.data(); };
-  static constexpr bool sealed = Classified<List>::form == Form::set || (std::is_same_v<T, bool> && !contiguous);
+  static constexpr bool grows_in_front = requires(List& list) { list.before_begin(); };
+  static constexpr bool sealed =
+      Classified<List>::form == Form::set || (std::is_same_v<T, bool> && requires(List& list) { list.flip(); });
 
   static Run run(const Type& /*type*/, const void* list) { return {as<List>(list).data(), as<List>(list).size()}; }
   static bool each(const Type& /*type*/, const void* list, Visit visit, void* state) {
@@ -78,6 +86,10 @@ struct ListCode {
       const std::size_t size = list.size();
       list.insert(list.end(), take<T>(ready));
       return list.size() != size ? ready : nullptr;
+    } else if constexpr (grows_in_front && is_plain<T>()) {
+      return __builtin_addressof(list.emplace_front());
+    } else if constexpr (grows_in_front) {
+      return __builtin_addressof(list.emplace_front(take<T>(ready)));
     } else if constexpr (is_plain<T>()) {
       return __builtin_addressof(list.emplace_back());
     } else {
@@ -103,6 +115,7 @@ struct ListCode {
     } else {
       made.each = &each;
     }
+    if constexpr (grows_in_front) made.finish = [](void* list) { as<List>(list).reverse(); };
     return made;
   }
 };
@@ -110,7 +123,7 @@ struct ListCode {
 template <class List>
 inline constexpr ListOperations list_operations = ListCode<List>::make();
 
-template <class Map, class Key = typename Map::key_type, class T = typename Map::mapped_type>
+template <class Map, class Key = typename Map::key_type, class T = std::remove_cv_t<typename Map::mapped_type>>
 inline constexpr MapOperations map_operations{
     &type_for<Key>,
     [](const Type&, const void* map, Visit visit, void* state) {
@@ -130,7 +143,7 @@ inline constexpr MapOperations map_operations{
         } else {
           entry = map.try_emplace(map.end(), std::move(as<Key>(key)), std::move(as<T>(ready)));
         }
-        if (replaced || map.size() != size) return __builtin_addressof(entry->second);
+        if (replaced || map.size() != size) return address_of(entry->second);
         map.erase(entry);
       }
     }};
@@ -153,9 +166,9 @@ inline constexpr TupleOperations tuple_operations = make_tuple_operations<Tuple>
 template <class Variant, std::size_t Index, class T>
 void* emplace_alternative(void* variant, [[maybe_unused]] void* ready) {
   if constexpr (is_plain<T>()) {
-    return __builtin_addressof(as<Variant>(variant).template emplace<Index>());
+    return address_of(as<Variant>(variant).template emplace<Index>());
   } else {
-    return __builtin_addressof(as<Variant>(variant).template emplace<Index>(take<T>(ready)));
+    return address_of(as<Variant>(variant).template emplace<Index>(take<T>(ready)));
   }
 }
 

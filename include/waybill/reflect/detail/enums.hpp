@@ -40,9 +40,16 @@ constexpr EnumOperations scanned_enum(std::integer_sequence<int, Offsets...> /*o
 }
 
 template <class E>
+constexpr bool has_enumerator_list() {
+  return requires { waybill_enumerators(Tag<E>()); };
+}
+
+template <class E>
 constexpr EnumOperations make_enum_operations() {
   using Number = std::underlying_type_t<E>;
-  if constexpr (requires { waybill_enumerators(Tag<E>()); }) {
+  // Looking a name up makes the compiler instantiate the enumerators of a class template's enum.
+  static_assert(!requires { E::waybill_enumerators; });
+  if constexpr (has_enumerator_list<E>()) {
     return waybill_enumerators(Tag<E>());
   } else {
     constexpr int top = std::is_signed_v<Number> && sizeof(Number) == 1 ? 127 : 255;

@@ -127,6 +127,8 @@ struct ListOperations {
   void (*append_run)(const Type& type, void* list, Run elements) = nullptr;
   /// Elements cannot be changed once added, so `ready` is always given.
   bool sealed = false;
+  /// Null unless the list must be put in order once all elements have been added.
+  void (*finish)(void* list) = nullptr;
 };
 
 struct MapOperations {
