@@ -1,0 +1,33 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+add_executable(waybill_cli
+  bridge.cpp completions.cpp console.cpp convert.cpp demo.cpp display.cpp documents.cpp excerpt.cpp feed.cpp
+  grammar.cpp help.cpp input.cpp link_address.cpp main.cpp outlet.cpp parser.cpp printer.cpp
+  recv.cpp send.cpp splitter.cpp system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp watch.cpp)
+target_sources(waybill_cli PRIVATE absent_schema.cpp)
+waybill_configure(waybill_cli)
+waybill_link_internals(waybill_cli waybill::waybill CLI11::CLI11)
+set_target_properties(waybill_cli PROPERTIES OUTPUT_NAME waybill RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_source_files_properties(help.cpp main.cpp PROPERTIES COMPILE_DEFINITIONS WAYBILL_VERSION="${PROJECT_VERSION}")
+# These run once, so optimising them would only lengthen the build.
+set_source_files_properties(completions.cpp demo.cpp grammar.cpp help.cpp parser.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+if(WIN32)
+  target_compile_definitions(waybill_cli PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
+  target_link_libraries(waybill_cli PRIVATE shell32)
+endif()
+
+target_sources(waybill_cli PRIVATE absent_inspect.cpp)
+
+# The program writes its own man page and completions.
+if(WAYBILL_INSTALL AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET waybill_cli POST_BUILD
+    COMMAND waybill_cli man > waybill.1
+    COMMAND waybill_cli completions bash > waybill.bash
+    COMMAND waybill_cli completions zsh > _waybill
+    BYPRODUCTS waybill.1 waybill.bash _waybill)
+  set(here ${CMAKE_CURRENT_BINARY_DIR})
+  install(FILES ${here}/waybill.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${here}/waybill.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME waybill)
+  install(FILES ${here}/_waybill DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+endif()

@@ -1,0 +1,216 @@
+// One thread for each direction. It sends outside the handlers, where a full queue makes it wait instead of fail.
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <filesystem>
+#include <thread>
+
+#include "commands.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "core/utf8.hpp"
+#include "frame/json_scan.hpp"
+#include "frame/rules.hpp"
+#include "json/reader.hpp"
+#include "outlet.hpp"
+#include "system.hpp"
+#include "transport/options.hpp"
+#include "transport/threads.hpp"
+#include "watch.hpp"
+
+namespace waybill::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double stall_seconds = 10;
+/// A peer that has just connected may not have been accepted yet.
+constexpr double accept_seconds = 0.25;
+
+bool is_json(std::string_view text) {
+  const std::string_view bare = trimmed(text);
+  if (bare.size() < 2 || !opens_container(bare.front()) || text.find('\0') != std::string_view::npos) return false;
+  json::Reader reader;
+  return reader.finish(reader.skip_value(reader.start(bare))) && is_utf8(text);
+}
+
+bool is_plain_text(std::string_view bytes) {
+  return std::ranges::none_of(bytes, [](char c) { return is_control(c) && !is_space(c); }) && is_utf8(bytes);
+}
+
+struct Side {
+  LinkAddress address;
+  Link link;
+};
+
+class Direction {
+ public:
+  Direction(Side& from, Side& to)
+      : from_(&from),
+        to_(&to),
+        adds_nul_(transport::OptionReader(to.address.parts()).flag("nul")),
+        watch_(from.link, from.address, concat(from.link.address(), ": ")) {
+    from.link.on_message([this](const Delivery& delivery) {
+      waiting_.emplace_back(reinterpret_cast<const char*>(delivery.bytes().data()), delivery.bytes().size());
+      if (std::exchange(idle_, false)) from_->link.stop();
+    });
+  }
+
+  /// Forwards until Ctrl-C, until `over` is set, or until a replay ends or a recording fails, which sets it.
+  void run(std::atomic<bool>& over) {
+    while (!over && !interrupted()) {
+      step();
+      if (from_->address.is("replay")) {
+        const LinkStatus status = from_->link.status();
+        if (status.state == LinkState::ended) over = true;
+        if (progress_is_due()) show_progress(counted(forwarded_, "message"), status.progress);
+      }
+      if (from_->address.is("record") && watch_.file_failed()) over = true;
+    }
+    if (from_->address.is("replay")) return;
+    if (from_->link.poll() != 0) from_->link.poll();
+    forward_waiting();
+  }
+
+  [[nodiscard]] bool failed() const {
+    return watch_.file_failed() || (from_->address.is("replay") && (watch_.errors() != 0 || dropped_ != 0));
+  }
+
+  void print_tally() const {
+    if (from_->address.is("record") || (to_->address.is("replay") && watch_.errors() == 0)) return;
+    note(concat(from_->link.address(), " to ", to_->link.address(), ": forwarded ", counted(forwarded_, "message"),
+                ", ", rough_size(bytes_), ", ", counted(watch_.errors(), "error"),
+                dropped_ == 0 ? "" : concat(", ", dropped_, " dropped")));
+  }
+
+ private:
+  void step() {
+    idle_ = true;
+    from_->link.run_for(100ms);
+    idle_ = false;
+    from_->link.poll(256);
+    forward_waiting();
+    watch_.tick(false);
+  }
+
+  void forward_waiting() {
+    for (const std::string& message : waiting_) {
+      if (has_taker()) forward(message);
+    }
+    waiting_.clear();
+  }
+
+  bool has_taker() {
+    if (to_->address.is("replay")) return false;
+    if (!to_->address.listens() || to_->link.connected() || (!dropping_ && await_peer(to_->link, accept_seconds))) {
+      dropping_ = false;
+      return true;
+    }
+    if (!std::exchange(dropping_, true)) note(concat(to_->link.address(), ": dropping messages until there is a peer"));
+    ++dropped_;
+    return false;
+  }
+
+  void forward(std::string_view message) {
+    // Text is told from bytes for WebSocket's sake, and JSON from both for the NUL's.
+    const std::string_view text = without_trailing_nuls(message);
+    const bool as_json = (adds_nul_ || text.size() != message.size()) && is_json(text);
+    const bool as_text = as_json || (!adds_nul_ && is_plain_text(message));
+    // A client has one peer, so trying again cannot give anyone the message twice.
+    const bool may_retry = !to_->address.listens() && !to_->address.parts().option("overflow");
+    Result<void> sent;
+    do {
+      if (interrupted() && std::exchange(stalled_, false)) given_up_ = true;
+      if (given_up_) return void(++dropped_);
+      sent = as_text ? to_->link.send_text(text) : to_->link.send_bytes(std::as_bytes(std::span(message)));
+      stalled_ = !sent && sent.error().code() == ErrorCode::queue_full;
+    } while (stalled_ && may_retry);
+    if (!sent) return watch_.add_error(sent.error());
+    ++forwarded_;
+    bytes_ += message.size();
+  }
+
+  Side* from_;
+  Side* to_;
+  bool adds_nul_;
+  Watch watch_;
+  std::vector<std::string> waiting_;
+  bool idle_ = false;
+  bool dropping_ = false;
+  bool stalled_ = false;
+  bool given_up_ = false;
+  std::uint64_t forwarded_ = 0;
+  std::uint64_t bytes_ = 0;
+  std::uint64_t dropped_ = 0;
+};
+
+Result<void> open_side(Side& side) {
+  Result<Link> link = side.address.open();
+  if (!link) return link.error();
+  side.link = std::move(*link);
+  return {};
+}
+
+/// A replay's clock starts when it is opened, so that waits for someone to play it to.
+Result<void> open_for_replay(Side& replay, Side& other) {
+  std::error_code ignored;
+  if (!std::filesystem::is_other(path_from_utf8(replay.address.parts().target()), ignored)) {
+    if (const Result<Link> trial = open(replay.address.text()); !trial) return trial.error();
+  }
+  if (Result<void> opened = open_side(other); !opened) return opened;
+  if (other.address.listens()) note("The replay starts when a peer connects.");
+  Watch watch(other.link, other.address, concat(other.link.address(), ": "));
+  other.link.on_message([](const Delivery& /*delivery*/) {});
+  const Clock::time_point deadline = Clock::now() + duration_of(stall_seconds);
+  while (!other.link.connected()) {
+    if (interrupted()) return interruption();
+    if (!other.address.listens() && Clock::now() >= deadline) return no_peer(other.link, stall_seconds);
+    other.link.run_for(10ms);
+    watch.tick(false);
+  }
+  return open_side(replay);
+}
+
+Result<void> open_both(Side& first, Side& second) {
+  if (first.address.is("replay") && second.address.is("replay")) {
+    return Error(ErrorCode::invalid_argument, "a replay takes no messages, so two cannot be bridged");
+  }
+  if (first.address.is("replay")) return open_for_replay(first, second);
+  if (second.address.is("replay")) return open_for_replay(second, first);
+  const Result<void> opened = open_side(first);
+  return opened ? open_side(second) : opened;
+}
+
+}  // namespace
+
+Exit run_bridge(const Arguments& arguments) {
+  std::array<Side, 2> sides;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const Result<LinkAddress> address = LinkAddress::from(arguments, i, sides.size());
+    if (!address) return fail(address.error());
+    sides[i].address = *address;
+  }
+  catch_interrupts();
+  if (const Result<void> opened = open_both(sides[0], sides[1]); !opened)
+    return interrupted() ? Exit::done : fail(opened.error());
+
+  Direction there(sides[0], sides[1]);
+  Direction back(sides[1], sides[0]);
+  std::atomic<bool> over = false;
+  std::thread thread = transport::start_thread([&] { back.run(over); });
+  there.run(over);
+  thread.join();
+
+  bool failed = there.failed() || back.failed();
+  for (Side& side : sides) {
+    const Result<void> departed = await_departure(side.link, stall_seconds);
+    const Result<void> closed = side.link.close(departed ? 1s : 0s);
+    if (!departed || !closed) report(departed ? closed.error() : departed.error());
+    failed = failed || !departed || !closed;
+  }
+  there.print_tally();
+  back.print_tally();
+  return failed ? Exit::failed : Exit::done;
+}
+
+}  // namespace waybill::cli

@@ -1,0 +1,74 @@
+// Turns JSON as it was written into compact JSON: verbatim, or through the classes of a schema.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <waybill/codec/options.hpp>
+#include <waybill/core/buffer.hpp>
+#include <waybill/core/result.hpp>
+#include <waybill/reflect/registry.hpp>
+
+#include "arguments.hpp"
+
+namespace waybill::cli {
+
+/// The most that `max_depth` can be raised to, since each level takes some of the stack.
+inline constexpr std::size_t deepest_nesting = 4096;
+
+struct DocumentRules {
+  enum class Use : std::uint8_t { file, incoming, outgoing };
+
+  Use use = Use::file;
+  std::string schema{};  ///< A file's name, or empty.
+  std::string type{};
+  bool strict = false;
+  std::size_t max_depth = limits::max_depth;
+  std::optional<Envelope> envelope{};
+  Naming naming = Naming::declared;
+  Dialect dialect = Dialect::standard;
+};
+
+/// Takes the words that the options `envelope`, `naming` and `dialect` have. Any of them may be empty.
+void choose_style(DocumentRules& rules, std::string_view envelope, std::string_view naming, std::string_view dialect);
+
+/// An error about a part of a text, placed in the whole. `start` is where the part lies.
+Error placed_in_whole(const Error& error, const Place& start);
+
+class Documents {
+ public:
+  explicit Documents(DocumentRules rules);
+
+  /// Loads the schema, if there is one, and reports what is wrong with it or with the rules' class.
+  Exit prepare();
+
+  /// Appends the compact JSON to `out`. Errors and warnings have places in `text`, and no source.
+  Result<void> rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings);
+
+  /// The name in the envelope, or nothing. The view lasts until the next call.
+  std::optional<std::string_view> class_name(std::string_view text);
+  /// Whether `text` is of the named class, or of a descendant that the schema knows.
+  bool is_of_class(std::string_view text, std::string_view name);
+  /// Fails if there is a schema and it has no such class.
+  [[nodiscard]] Result<void> check_class(std::string_view name) const;
+  /// Whether the schema is for a whole list, and not for each element.
+  [[nodiscard]] bool expects_list() const noexcept;
+
+ private:
+  Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);
+  Result<void> rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options);
+  Result<const Type*> type_for(std::string_view text, std::optional<std::string_view> name) const;
+
+  DocumentRules rules_;
+  std::unique_ptr<Registry> registry_;
+  ReadOptions options_;
+  const Type* root_ = nullptr;
+  const Type* declared_ = nullptr;
+  std::string name_storage_;
+};
+
+}  // namespace waybill::cli

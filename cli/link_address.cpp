@@ -1,0 +1,125 @@
+#include "link_address.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <initializer_list>
+
+#include "console.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "frame/builtin.hpp"
+#include "transport/options.hpp"
+#include "transport/transport.hpp"
+
+namespace waybill::cli {
+namespace {
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// Advice for what has no known scheme, and looks like something else. Anything with `@` or `=` may hold a secret, and
+/// so is not repeated.
+std::optional<Error> not_an_address(std::string_view text) {
+  const auto refuse = [&](const std::string& advice) {
+    return Error(ErrorCode::invalid_argument, concat(in_quotes(text), " is not an address; ", advice));
+  };
+  if (text.empty() || text.find_first_of("@=") != std::string_view::npos) return std::nullopt;
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path_from_utf8(text), ignored)) {
+    return refuse(concat("the address comes before any file, and a recording is played with replay:", text));
+  }
+  const std::string_view port = text.substr(text.rfind(':') + 1);
+  if (!port.empty() && std::ranges::all_of(port, is_digit) && text.find('/') == std::string_view::npos) {
+    const std::string target = concat(port == text ? ":" : "", text);
+    return refuse(
+        concat("write tcp-listen://", target, " to wait for clients, or tcp://", target, " to connect to a server"));
+  }
+  if (text.starts_with("http://") || text.starts_with("https://")) {
+    return refuse(concat("for WebSocket, write ws", text.substr(4)));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<LinkAddress> LinkAddress::from(const Arguments& arguments, std::size_t index, std::size_t addresses) {
+  LinkAddress address;
+  address.text_ = trimmed(arguments.operands[index]);
+  const Result<Address> parts = Address::parse(address.text_);
+  if (!parts) return not_an_address(address.text_).value_or(parts.error());
+  if (const Result<transport::Scheme> scheme = transport::find_scheme(parts->scheme()); !scheme) {
+    return not_an_address(address.text_).value_or(scheme.error());
+  }
+  address.parts_ = *parts;
+  for (const LinkOption& option : arguments.link_options) {
+    if (option.operands_before != 0 && std::min(option.operands_before, addresses) != index + 1) continue;
+    const std::string_view text = option.text;
+    const std::size_t equals = text.find('=');
+    if (const Result<void> added = address.add(text.substr(0, equals), text.substr(equals + 1)); !added)
+      return added.error();
+  }
+  return address;
+}
+
+Result<void> LinkAddress::add(std::string_view key, std::string_view value) {
+  if (key.empty() ||
+      !std::ranges::all_of(key, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; })) {
+    return Error(ErrorCode::invalid_argument, "--option takes KEY=VALUE, such as frame=lf");
+  }
+  text_ += concat(text_.find('?') == std::string::npos ? '?' : '&', key, '=');
+  for (const char c : value) text_ += is_letter(c) || is_digit(c) ? std::string(1, c) : '%' + to_hex({&c, 1});
+  const Result<Address> parts = Address::parse(text_);
+  if (!parts) return parts.error();
+  parts_ = *parts;
+  return {};
+}
+
+void LinkAddress::prefer(std::string_view key, std::string_view value) {
+  if (!parts_.option(key)) add(key, value).value();
+}
+
+void LinkAddress::prefer_recognition() {
+  if (is_among(family(), {"tcp", "tls", "unix", "udp"})) prefer("frame", "auto");
+}
+
+void LinkAddress::prefer_small_queue() {
+  const bool waits = is_among(family(), {"tcp", "tls", "unix", "ws", "wss", "shm", "record", "replay"});
+  if (waits && !parts_.option("overflow")) prefer("max_queue", "4MiB");
+}
+
+Result<Link> LinkAddress::open() const {
+  Result<Link> link = waybill::open(text_);
+  if (!link) return link;
+  if (listens()) {
+    announce(concat("listening on ", link->address()));
+  } else if (is("replay") || is("record")) {
+    note(concat(is("replay") ? "replaying " : "recording to ", parts_.target()));
+  } else {
+    note(concat(is("udp") || is("shm-slot") ? "using " : "connecting to ", link->address()));
+  }
+  return link;
+}
+
+Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRules::Use use) const {
+  transport::OptionReader options(parts_);
+  DocumentRules rules{
+      .use = use,
+      .schema = arguments.schema,
+      .type = arguments.type.empty() ? std::string(parts_.option("type").value_or("")) : arguments.type,
+      .strict = options.flag("strict") || arguments.strict,
+      .max_depth = static_cast<std::size_t>(options.count("max_depth", limits::max_depth, 1, deepest_nesting))};
+  if (const Result<void> read = options.result(); !read) return read.error();
+  if (use == DocumentRules::Use::outgoing) {
+    const auto word = [this](std::string_view key) { return parts_.option(key).value_or(""); };
+    choose_style(rules, word("envelope"), word("naming"), word("dialect"));
+  }
+  return rules;
+}
+
+std::string_view LinkAddress::family() const noexcept {
+  const std::string_view scheme = parts_.scheme();
+  return scheme.substr(0, scheme.rfind("-listen"));
+}
+
+}  // namespace waybill::cli

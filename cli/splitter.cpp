@@ -1,0 +1,110 @@
+#include "splitter.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "frame/json_scan.hpp"
+
+namespace waybill::cli {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Room for the longest thing that `gap_size` looks for: a fence with its language.
+constexpr std::size_t gap_lookahead = 32;
+
+/// The size of what `text` starts with, if that can lie between values. Comments are left to `JsonScan`.
+std::size_t gap_size(std::string_view text) {
+  // NULs end Unreal's strings, Ctrl-Z ends a DOS file, and a record separator starts each value of RFC 7464.
+  if (is_space(text.front()) || "\0\x1A\x1E"sv.find(text.front()) != std::string_view::npos) return 1;
+  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
+    if (text.starts_with(space)) return space.size();
+  }
+  if (!text.starts_with("```")) return 0;
+  const auto ends_language = [](char c) { return !is_letter(c) && !is_digit(c); };
+  return static_cast<std::size_t>(std::find_if(text.begin() + 3, text.end(), ends_language) - text.begin());
+}
+
+}  // namespace
+
+Result<std::optional<Piece>> Splitter::next() { return mode_ == Mode::lines ? next_line() : next_value(); }
+
+Result<std::optional<Piece>> Splitter::next_line() {
+  for (std::size_t searched = 0;;) {
+    if (const std::size_t end = rest().find('\n', searched); end != std::string_view::npos) {
+      Piece piece = take(end + 1);
+      piece.text.remove_suffix(1);
+      return std::optional(piece);
+    }
+    searched = rest().size();
+    const Result<bool> more = read_more();
+    if (!more) return more.error();
+    if (!*more) return rest().empty() ? std::optional<Piece>() : take(rest().size());
+  }
+}
+
+Result<std::optional<Piece>> Splitter::next_value() {
+  for (;;) {
+    if (const Result<void> skipped = skip_gap(); !skipped) return skipped.error();
+    if (rest().empty()) return std::optional<Piece>();
+    JsonScan scan;
+    std::size_t size = 0;
+    while ((size = scan.find_end(rest())) == 0) {
+      const Result<bool> more = read_more();
+      if (!more) return more.error();
+      if (!*more) break;
+    }
+    const bool comment = mode_ == Mode::json && (size != 0 ? scan.only_comment() : scan.in_comment());
+    const Piece piece = take(size != 0 ? size : rest().size());
+    if (!comment) return std::optional(piece);
+  }
+}
+
+Result<void> Splitter::skip_gap() {
+  for (;;) {
+    const std::string_view ahead = rest().substr(0, gap_lookahead);
+    const bool may_be_cut =
+        ahead.empty() || ((ahead[0] == '`' || static_cast<signed char>(ahead[0]) < 0) && ahead.size() < gap_lookahead &&
+                          ahead.find('\n') == std::string_view::npos);
+    if (may_be_cut) {
+      const Result<bool> more = read_more();
+      if (!more) return more.error();
+      if (*more) continue;
+    }
+    if (rest().empty()) return {};
+    const std::size_t size = mode_ == Mode::json ? gap_size(rest()) : (is_space(rest().front()) ? 1 : 0);
+    if (size == 0) return {};
+    take(size);
+  }
+}
+
+Result<bool> Splitter::read_more() {
+  held_.erase(0, taken_);
+  taken_ = 0;
+  if (held_.size() > most_) {
+    return Error(
+        ErrorCode::limit,
+        "the message that starts here is too long (limit: max_message; raise it with --option max_message=SIZE)",
+        {.line = line_, .column = column_});
+  }
+  if (mode_ != Mode::strict_json) return input_->read_text(held_);
+  const Result<std::string_view> bytes = input_->read_bytes();
+  if (!bytes) return bytes.error();
+  held_ += *bytes;
+  return !bytes->empty();
+}
+
+Piece Splitter::take(std::size_t size) {
+  const Piece piece{rest().substr(0, size), line_, column_};
+  taken_ += size;
+  std::string_view last_line = piece.text;
+  if (const std::size_t end = last_line.rfind('\n'); end != std::string_view::npos) {
+    line_ += static_cast<std::size_t>(std::ranges::count(last_line, '\n'));
+    column_ = 1;
+    last_line.remove_prefix(end + 1);
+  }
+  column_ += static_cast<std::size_t>(std::ranges::count_if(last_line, [](char c) { return (c & 0xC0) != 0x80; }));
+  return piece;
+}
+
+}  // namespace waybill::cli

@@ -1,0 +1,54 @@
+// Cuts an input of any length into JSON values or lines, holding only the one that it is on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "input.hpp"
+
+namespace waybill::cli {
+
+struct Piece {
+  std::string_view text;  ///< It lasts until the next piece is cut.
+  std::size_t line = 1;
+  std::size_t column = 1;
+};
+
+class Splitter {
+ public:
+  enum class Mode : std::uint8_t {
+    lines,
+    json,         ///< Values, which are not checked. Comments, NULs and Markdown fences between them are passed over.
+    strict_json,  ///< The bytes as they are, with only white space passed over.
+  };
+
+  /// A piece of more than `most` bytes is an error.
+  Splitter(Input& input, Mode mode, std::size_t most) noexcept : input_(&input), mode_(mode), most_(most) {}
+
+  /// Nothing at the end. An error has no source unless it is the input's.
+  Result<std::optional<Piece>> next();
+
+  /// Read, but not yet given out.
+  [[nodiscard]] std::size_t bytes_held() const noexcept { return rest().size(); }
+
+ private:
+  Result<std::optional<Piece>> next_line();
+  Result<std::optional<Piece>> next_value();
+  Result<void> skip_gap();
+  Result<bool> read_more();
+  Piece take(std::size_t size);
+  [[nodiscard]] std::string_view rest() const noexcept { return std::string_view(held_).substr(taken_); }
+
+  Input* input_;
+  Mode mode_;
+  std::size_t most_;
+  std::string held_;
+  std::size_t taken_ = 0;
+  std::size_t line_ = 1;
+  std::size_t column_ = 1;
+};
+
+}  // namespace waybill::cli

@@ -1,0 +1,147 @@
+#include "watch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "core/text.hpp"
+#include "frame/advice.hpp"
+#include "frame/rules.hpp"
+
+namespace waybill::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a state must last before it is explained.
+constexpr Clock::duration lasting = 2s;
+constexpr std::size_t most_peers_explained = 3;
+constexpr std::size_t most_remembered = 1000;
+
+std::string about_held_bytes(const PeerStatus& peer) {
+  const std::string preview = hex_preview(peer.held_preview, 24);
+  const Result<SharedFraming> framing = parse_framing(peer.frame);
+  std::string advice = framing ? advice_on_stream(**framing, peer.held_preview) : "";
+  if (advice.find("probably") == std::string::npos) {
+    advice = peer.frame == "auto" ? "They are no whole JSON message. To see them all: --hex --option frame=none"
+                                  : "Either the rest is late, or the peer uses another frame= rule.";
+  }
+  return concat("peer ", peer.peer.address(), " has sent ", counted(peer.bytes_held, "byte"),
+                " that fit no frame of frame=", peer.frame, ": ", preview, preview.ends_with('.') ? " " : ". ", advice);
+}
+
+}  // namespace
+
+Watch::Watch(Link& link, LinkAddress address, std::string label)
+    : link_(&link),
+      address_(std::move(address)),
+      label_(std::move(label)),
+      has_connections_(!address_.is("udp") && !address_.is("replay") && !address_.is("record") &&
+                       !address_.is("shm-slot")) {
+  link.on_error([this](const Error& error) { on_error(error); });
+  link.on_connect([this](const Peer& peer) {
+    had_peer_ = true;
+    if (!has_connections_) return;
+    if (!address_.listens()) said_.clear();
+    say(address_.listens() ? concat("peer ", peer.address(), address_.is("udp-listen") ? " is sending" : " connected")
+                           : concat("connected to ", peer.address()));
+  });
+  link.on_disconnect([this](const Peer& peer) {
+    peers_.erase(peer.id());
+    if (!has_connections_) return;
+    say(concat("peer ", peer.address(), address_.is("udp-listen") ? " fell silent" : " disconnected"));
+  });
+}
+
+void Watch::on_error(const Error& error) {
+  const bool cannot_connect = has_connections_ && !address_.listens() && error.code() == ErrorCode::connection &&
+                              error.reason().starts_with("cannot connect");
+  if (cannot_connect) return say_once(concat(error.reason(), "; still trying"));
+  if (error.code() == ErrorCode::io) file_failed_ = true;
+  add_error(error);
+}
+
+void Watch::add_error(const Error& error, std::string_view excerpt) {
+  ++errors_;
+  if (error_throttle_.admits()) report(error, excerpt);
+}
+
+void Watch::say(const std::string& line) {
+  if (note_throttle_.admits()) note(label_ + line);
+}
+
+void Watch::say_once(const std::string& line) {
+  if (said_.size() >= most_remembered) said_.clear();
+  if (!line.empty() && said_.insert(line).second) say(line);
+}
+
+void Watch::tick(bool expecting) {
+  const Clock::time_point now = Clock::now();
+  if (now < next_look_) return;
+  next_look_ = now + 500ms;
+  explain_status(expecting, lasting);
+}
+
+void Watch::explain(bool expecting) { explain_status(expecting, Clock::duration::zero()); }
+
+void Watch::explain_status(bool expecting, Clock::duration patience) {
+  const LinkStatus status = link_->status();
+  const Clock::time_point now = Clock::now();
+  if (status.peers.empty() && !had_peer_ && now - began_ >= patience) say_once(about_absence(status));
+
+  std::size_t explained = 0;
+  for (const PeerStatus& peer : status.peers) {
+    PeerState& state = peers_.try_emplace(peer.peer.id(), PeerState{.last_message = now}).first->second;
+    if (std::exchange(state.messages, peer.messages_received) != peer.messages_received) state.last_message = now;
+    if (now - state.last_message < patience || explained == most_peers_explained) continue;
+    // Bytes that keep coming and never make a message are worth a word each time that they have doubled.
+    if (peer.bytes_held != 0 && peer.bytes_received < 2 * state.bytes && patience != Clock::duration::zero()) continue;
+    const std::string line = about_peer(peer, expecting);
+    if (line.empty()) continue;
+    state.bytes = peer.bytes_received;
+    ++explained;
+    say_once(line);
+  }
+}
+
+std::string Watch::about_absence(const LinkStatus& status) const {
+  if (status.state == LinkState::connecting) {
+    if (status.last_error || !has_connections_) return "";
+    return "no answer yet: the host may be down, or a firewall may be dropping the connection";
+  }
+  if (status.state != LinkState::listening) return "";
+  const std::string_view absent = address_.is("udp-listen") ? "no peer yet: no datagram has come." : "no peer yet.";
+  if (status.loopback_only) {
+    return concat(absent, " This is on loopback only, so other machines cannot reach it; to let them, use ",
+                  address_.parts().scheme(), "://0.0.0.0:", link_->port());
+  }
+  if (address_.is("udp-listen") || link_->port() == 0) return std::string(absent);
+  return concat(absent, " If the other side is a server too, connect to it with ", address_.family(),
+                "://HOST:", link_->port());
+}
+
+std::string Watch::about_peer(const PeerStatus& peer, bool expecting) const {
+  if (peer.bytes_held != 0) return about_held_bytes(peer);
+  if (!expecting || peer.bytes_received != 0 || address_.is("replay") || address_.is("record")) return "";
+  if (address_.is("udp")) {
+    return concat("nothing yet: udp:// hears only replies to what it sends. To receive, use udp-listen://",
+                  address_.parts().target());
+  }
+  if (address_.is("shm-slot")) return "nothing has been written to the shared memory yet";
+  if (address_.is("nats")) return "the server is connected, but nothing has been published to this subject";
+  return concat("peer ", peer.peer.address(), " is connected, but has sent nothing");
+}
+
+std::string seconds_text(double seconds) {
+  std::array<char, 32> digits{};
+  char* const end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), seconds, std::chars_format::general, 6).ptr;
+  return concat(std::string_view(digits.data(), end), " s");
+}
+
+Clock::duration duration_of(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(detail::Wait(std::chrono::duration<double>(seconds)).length);
+}
+
+}  // namespace waybill::cli
