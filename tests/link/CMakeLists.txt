@@ -5,7 +5,8 @@ if(WIN32)
   target_link_libraries(raw_socket PRIVATE ws2_32)
 endif()
 
-waybill_add_test(link SOURCES link_test.cpp promises_test.cpp relay.cpp tcp_test.cpp transports.cpp
+waybill_add_test(link SOURCES captures_test.cpp link_test.cpp objects_test.cpp promises_test.cpp relay.cpp tcp_test.cpp
+  transports.cpp
   LIBRARIES waybill::waybill raw_socket)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(link_test PRIVATE system_test.cpp)

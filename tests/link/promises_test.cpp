@@ -6,6 +6,8 @@
 #include <random>
 #include <thread>
 
+#include <waybill/json.hpp>
+
 #include "support/files.hpp"
 #include "support/links.hpp"
 
@@ -33,6 +35,14 @@ testing::AssertionResult are_numbered(const std::vector<std::string>& messages, 
   }
   return testing::AssertionSuccess();
 }
+
+/// It knows the thread that constructed it.
+struct Reading {
+  std::size_t Sender = 0;
+  std::string Text;
+  std::thread::id made_on = std::this_thread::get_id();
+  WAYBILL_CLASS(Reading, (), Sender, Text);
+};
 
 class EveryTransport : public testing::TestWithParam<TransportKit> {
  protected:
@@ -238,20 +248,33 @@ TEST_P(EveryTransport, ABadMessageCostsOnlyItself) {
   EXPECT_EQ(server_->messages, std::vector<std::string>{"good"});
 }
 
+TEST_P(EveryTransport, CarriesAnObjectAfterMalformedJson) {
+  listen("frame=nul", Watched::no_messages);
+  ASSERT_TRUE(server_->until([&] { return server_->link.status().state != LinkState::connecting; }));
+  client_.emplace(client_address("frame=nul"));
+  const std::string controls("a\2\0b", 4);
+  ASSERT_TRUE(succeeds(client_->link.send_text(R"({"Sender":1,"Text)")));
+  ASSERT_TRUE(succeeds(client_->link.send(Reading{2, controls})));
+  EXPECT_EQ(server_->link.receive<Reading>(patience).value().Text, controls);
+  ASSERT_EQ(server_->errors.size(), 1);
+  EXPECT_TRUE(says(server_->errors[0], ErrorCode::syntax, {server_->link.address(), "peer"}));
+}
+
 TEST_P(EveryTransport, RunsHandlersOnlyOnThePollingThreadWhileThreeSend) {
   SKIP_IF_IT_LACKS(back_pressure);
   connect();
   constexpr std::size_t each = 3000;
   std::array<std::vector<std::string>, 3> received;
-  server_->link.on_text([&, here = std::this_thread::get_id()](std::string_view text) {
+  server_->link.on<Reading>([&, here = std::this_thread::get_id()](const Reading& reading) {
     EXPECT_EQ(std::this_thread::get_id(), here);
-    received.at(static_cast<std::size_t>(text[0] - '0')).emplace_back(text.substr(1));
+    EXPECT_EQ(reading.made_on, here);
+    received.at(reading.Sender).push_back(reading.Text);
   });
   std::vector<std::jthread> senders;
   for (std::size_t sender = 0; sender < received.size(); ++sender) {
     senders.emplace_back([&, sender] {
       for (std::size_t number = 0; number < each; ++number) {
-        EXPECT_TRUE(succeeds(client_->link.send_text(std::to_string(sender) + numbered(number))));
+        EXPECT_TRUE(succeeds(client_->link.send(Reading{sender, numbered(number)})));
       }
     });
   }

@@ -95,6 +95,11 @@ TEST(Tcp, RecognisesEachPeersRuleAndAnswersInIt) {
   EXPECT_EQ(lines.read(5), "[2]\r\n");
   EXPECT_EQ(bare.read(3), "[2]");
   EXPECT_EQ(server.link.status().peers[1].frame, "crlf");
+
+  server.link.on_message([&](const Delivery& delivery) { server.messages.emplace_back(delivery.frame()); });
+  RawSocket::tcp_to(server.link.port()).write("{}\n");
+  ASSERT_TRUE(server.gets(4));
+  EXPECT_EQ(server.messages.back(), "lf");
 }
 
 TEST(Tcp, SaysThatAPortIsInUseAndTakesItOnceFree) {
