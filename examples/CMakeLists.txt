@@ -12,3 +12,10 @@ foreach(source IN LISTS sources)
     set_tests_properties(Example.${name} PROPERTIES TIMEOUT 120 LABELS examples)
   endif()
 endforeach()
+
+# It needs three NATS nodes, so `./dev cluster` runs it and ctest does not.
+if(WAYBILL_NATS)
+  add_executable(example_cluster EXCLUDE_FROM_ALL cluster/cluster.cpp)
+  waybill_configure(example_cluster)
+  target_link_libraries(example_cluster PRIVATE waybill::waybill)
+endif()
