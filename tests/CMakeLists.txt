@@ -41,6 +41,7 @@ add_subdirectory(structure)
 
 add_subdirectory(core)
 add_subdirectory(json)
+add_subdirectory(unreal)
 if(WAYBILL_LINKS)
   add_subdirectory(frame)
   add_subdirectory(link)

@@ -1,0 +1,254 @@
+// The reader stays inside its text, a small stack and a cap on memory. Linux only.
+//
+// Nothing is timed. The inputs are so large that work which grew faster than they do would outlast the test's timeout.
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+#include <functional>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "json/lanes.hpp"
+#include "json/reading.hpp"
+#include "support/child.hpp"
+#include "support/results.hpp"
+
+namespace waybill::test {
+namespace {
+
+constexpr std::size_t million = 1'000'000;
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool sanitized = true;
+#elif defined(__clang__)
+constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#else
+constexpr bool sanitized = false;
+#endif
+
+/// A page between two that cannot be touched.
+class GuardedPage {
+ public:
+  GuardedPage() { ::mprotect(begin(), size_, PROT_READ | PROT_WRITE); }
+  GuardedPage(const GuardedPage&) = delete;
+  GuardedPage& operator=(const GuardedPage&) = delete;
+  ~GuardedPage() { ::munmap(pages_, 3 * size_); }
+
+  std::string_view hold(std::string_view text, bool at_end) {
+    char* first = at_end ? begin() + size_ - text.size() : begin();
+    return {first, text.copy(first, text.size())};
+  }
+
+ private:
+  char* begin() { return static_cast<char*>(pages_) + size_; }
+
+  std::size_t size_ = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  void* pages_ = ::mmap(nullptr, 3 * size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+};
+
+/// Runs `checks` in a child, on a stack of 512 KB and with this many megabytes more than the process has now.
+/// A sanitizer's frames and shadow memory would break both, so under one neither applies.
+void confined(std::size_t megabytes, std::function<void()> checks) {
+  std::fflush(stdout);
+  Child child([&] {
+    std::size_t data_pages = 0;
+    std::ifstream sizes("/proc/self/statm");
+    for (int column = 0; column < 6; ++column) sizes >> data_pages;
+    const rlim_t most = (data_pages * ::sysconf(_SC_PAGESIZE)) + (megabytes << 20);
+    const rlimit cap{most, most};
+    if (!sanitized && ::setrlimit(RLIMIT_DATA, &cap) != 0) return 2;
+    pthread_attr_t attributes;
+    ::pthread_attr_init(&attributes);
+    ::pthread_attr_setstacksize(&attributes, (sanitized ? 16'384 : 512) << 10);
+    pthread_t thread;
+    const auto run = [](void* work) -> void* { return (*static_cast<std::function<void()>*>(work))(), nullptr; };
+    if (::pthread_create(&thread, &attributes, run, &checks) != 0 || ::pthread_join(thread, nullptr) != 0) return 3;
+    std::fflush(stdout);
+    return testing::Test::HasFailure() ? 1 : 0;
+  });
+  EXPECT_EQ(child.wait(), 0);
+}
+
+std::string repeated(std::string_view text, std::size_t count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
+unsigned one_bit_a_lane(json::Lanes::Mask mask) {
+  unsigned bits = 0;
+  for (int lane = 0; lane < json::lane_count; ++lane) bits |= ((mask >> (lane * json::Lanes::bits)) & 1U) << lane;
+  return bits;
+}
+
+struct Reading {
+  std::string label;
+  std::vector<double> values;
+  std::int64_t count = 0;
+  bool valid = false;
+};
+
+struct Stage {
+  virtual ~Stage() = default;
+  std::unique_ptr<Stage> next;
+  std::vector<int> load;
+  WAYBILL_CLASS(Stage, (), next, load);
+};
+
+struct Booster : Stage {
+  WAYBILL_CLASS(Booster, (Stage));
+};
+
+using Stages = std::unique_ptr<Stage>;
+
+struct Twig {
+  std::vector<Twig> twigs;
+};
+
+std::size_t length_of(const Stage* stage) {
+  std::size_t length = 0;
+  for (; stage != nullptr; stage = stage->next.get()) ++length;
+  return length;
+}
+
+TEST(Lanes, AgreeWithTheirPortableTwinOnEveryByteInEveryLane) {
+  GuardedPage page;
+  const std::string plain(json::lane_count, 'a');
+  for (int byte = 0; byte < 256; ++byte) {
+    for (std::size_t lane = 0; lane < plain.size(); ++lane) {
+      std::string text = plain;
+      text[lane] = static_cast<char>(byte);
+      const char* at = page.hold(text, byte % 2 == 0).data();
+      ASSERT_EQ(one_bit_a_lane(json::Lanes::special(at)), json::PortableLanes::special(at)) << byte;
+      ASSERT_EQ(one_bit_a_lane(json::Lanes::space(at)), json::PortableLanes::space(at)) << byte;
+      ASSERT_EQ(one_bit_a_lane(json::Lanes::equal(at, plain.data())), json::PortableLanes::equal(at, plain.data()));
+    }
+  }
+}
+
+TEST(Lanes, SearchesFindTheFirstMatchWithoutLeavingTheText) {
+  GuardedPage page;
+  std::mt19937 random(16);
+  for (int round = 0; round < 2000; ++round) {
+    std::string text(random() % 50, ' ');
+    for (char& c : text) c = random() % 20 == 0 ? static_cast<char>(random()) : c;
+    const std::string_view held = page.hold(text, round % 2 == 0);
+    const char* end = held.data() + held.size();
+    for (const char* at = held.data(); at <= end; ++at) {
+      ASSERT_EQ(json::find_special(held.data(), at, end), std::find_if(at, end, json::is_special));
+      ASSERT_EQ(json::find_non_space(at, end), std::find_if_not(at, end, is_space));
+    }
+  }
+}
+
+TEST(Bounds, NoPrefixOfADocumentIsReadPastEitherEnd) {
+  GuardedPage page;
+  for (
+      const std::string_view whole :
+      {R"({"label":"a label of some length é\n","values":[0.5,-1234567.890123456e-3],"count":123456789012,"valid":false})",
+       "{ \"Type\": \"Reading\",\n\"Body\": {\"Valid\": true, \"other\": [null], \"Count\": \"7\" /* a */ }}"}) {
+    for (std::size_t size = 0; size <= whole.size(); ++size) {
+      for (const bool at_end : {false, true}) {
+        const std::string_view text = page.hold(whole.substr(0, size), at_end);
+        ASSERT_EQ(from_json<Reading>(text).has_value(), size == whole.size()) << text;
+        ASSERT_EQ(from_json<Value>(text).has_value(), size == whole.size()) << text;
+      }
+    }
+  }
+}
+
+TEST(Bounds, AMillionOpenBracketsAreRefused) {
+  confined(32, [] {
+    for (const bool strict : {false, true}) {
+      EXPECT_TRUE(fails(from_json<Value>(std::string(million, '['), {.strict = strict}), ErrorCode::limit));
+      EXPECT_TRUE(fails(from_json<Value>(repeated(R"({"a":)", million), {.strict = strict}), ErrorCode::limit));
+      EXPECT_TRUE(fails(from_json<Stages>(repeated(R"({"next":)", million), {.strict = strict}), ErrorCode::limit));
+    }
+    EXPECT_TRUE(fails(from_json<Reading>(R"({"other":)" + std::string(million, '[')), ErrorCode::limit));
+    EXPECT_TRUE(fails(from_json<Stages>(repeated(R"({ "NEXT":)", million)), ErrorCode::limit));
+    EXPECT_TRUE(fails(from_json<Stages>(repeated(R"({"Body":)", million)), ErrorCode::limit));
+    EXPECT_TRUE(fails(from_json<Twig>(repeated(R"({ "Twigs":[)", million)), ErrorCode::limit));
+    EXPECT_TRUE(fails(from_json<Twig>('"' + repeated("(Twigs=(", million / 8) + '"'), ErrorCode::limit));
+  });
+}
+
+TEST(Bounds, AMegabyteLongNumberIsReadExactlyOrRefusedBriefly) {
+  confined(32, [] {
+    const std::string zeros(million, '0');
+    EXPECT_EQ(reread<int>("7." + zeros), "7");
+    EXPECT_EQ(reread<int>("7" + zeros + "e-1000000"), "7");
+    EXPECT_EQ(reread<int>('"' + zeros + "7\""), "7");
+    EXPECT_EQ(reread<double>("9007199254740993." + zeros + "1"), "9007199254740994");
+    EXPECT_EQ(reread<double>("1e-" + std::string(million, '9')), "0");
+    EXPECT_EQ(reread<Value>("7" + zeros), "7" + zeros);
+    for (const Error& error : {from_json<int>("7" + zeros).error(), from_json<double>("7" + zeros).error(),
+                               from_json<int>("7." + zeros + "1").error()}) {
+      EXPECT_EQ(error.code(), ErrorCode::out_of_range);
+      EXPECT_LT(error.message().size(), 300);
+    }
+  });
+}
+
+TEST(Bounds, AMillionKeysInOneObjectAreRead) {
+  confined(200, [] {
+    std::string text = "{";
+    for (std::size_t i = 0; i < million; ++i) text += "\"k" + std::to_string(i) + "\":1,";
+    text += R"("count":5})";
+    EXPECT_EQ(from_json<Value>(text)->size(), million + 1);
+    std::vector<Error> warnings;
+    EXPECT_EQ(from_json<Reading>(text, {.warnings = &warnings})->count, 5);
+    ASSERT_EQ(warnings.size(), 1001);
+    EXPECT_EQ(warnings.back().message(), "and 999000 more warnings");
+  });
+}
+
+TEST(Bounds, AMillionRepeatsOfOneKeyLeaveTheLast) {
+  confined(200, [] {
+    const std::string text = "{" + repeated(R"("count":1,)", million) + R"("count":5})";
+    std::vector<Error> warnings;
+    EXPECT_EQ(reread<Value>(text, {.warnings = &warnings}), R"({"count":5})");
+    EXPECT_EQ(from_json<Reading>(text, {.warnings = &warnings})->count, 5);
+    EXPECT_EQ(warnings.size(), 2002);
+  });
+}
+
+TEST(Bounds, EnvelopesNested250DeepWithTheirBodyFirstAreRead) {
+  confined(64, [] {
+    const std::string text = repeated(R"({"Body":{"next":)", 249) + R"({"Body":{"load":[)" +
+                             repeated("1,", 2 * million) + "1]" + repeated(R"(},"Type":"Booster"})", 250);
+    const Result<Stages> first = from_json<Stages>(text);
+    ASSERT_TRUE(succeeds(first));
+    EXPECT_EQ(length_of(first->get()), 250);
+    EXPECT_EQ(type_of(*(*first)->next).name(), "Booster");
+    EXPECT_TRUE(succeeds(to_json(*first)));
+  });
+}
+
+TEST(Bounds, LookingAheadOverManyDeepArraysTakesLittleMemory) {
+  const std::string nest = std::string(400, '[') + std::string(400, ']') + ",";
+  const std::string text = R"({"Body":{"other":[)" + repeated(nest, 2500) + R"(0]},"Type":"Booster"})";
+  confined(8, [&] { EXPECT_TRUE(succeeds(from_json<Stages>(text))); });
+}
+
+TEST(Bounds, WarningsUnderAVeryLongPathTakeLittleMemory) {
+  confined(32, [] {
+    const std::string text = repeated("{\"" + repeated("\u202E", 30) + "\":", 500) + "{" + repeated(R"("a":1,)", 1000) +
+                             R"("a":1)" + std::string(501, '}');
+    std::vector<Error> warnings;
+    EXPECT_TRUE(succeeds(from_json<Value>(text, {.warnings = &warnings})));
+    ASSERT_EQ(warnings.size(), 1000);
+    EXPECT_TRUE(warnings.back().path().ends_with(".a"));
+  });
+}
+
+}  // namespace
+}  // namespace waybill::test
