@@ -170,8 +170,7 @@ const char* Decoder::read_in_any_order(const char* open, const char* at, const P
   for (const std::uint32_t field : plan.required) {
     if (!seen.has(field) && !updating_) return missing_key(open, plan, field);
   }
-  const bool stranger = is_message_ && unmatched && !matched && parents_->outer == nullptr && !plan.info->catch_all;
-  return stranger ? no_known_key(open, plan) : at;
+  return unmatched && !matched && !plan.info->catch_all ? no_known_key(open, at, plan) : at;
 }
 
 }  // namespace waybill::codec

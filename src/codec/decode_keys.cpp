@@ -13,6 +13,33 @@ std::vector<std::string_view> keys_of(const ClassInfo& info) {
   return keys;
 }
 
+/// The values of `Type` and `Body`, and the first key that an envelope cannot have. Each may be null.
+struct EnvelopeKeys {
+  const char* type = nullptr;
+  const char* body = nullptr;
+  const char* other = nullptr;
+};
+
+/// The object at `open` has been read to its end, but not left.
+EnvelopeKeys envelope_keys_in(json::Reader& reader, const char* open) {
+  EnvelopeKeys found;
+  const std::size_t depth = reader.depth_left();
+  reader.leave();
+  reader.each_member(open, [&](std::string_view key, const char* key_at, const char* value) {
+    const Role role = role_of(key);
+    if (role == Role::type && found.type == nullptr && reader.peek(value) == '"') {
+      found.type = value;
+    } else if (role == Role::body && found.body == nullptr) {
+      found.body = value;
+    } else if (role != Role::id && found.other == nullptr) {
+      found.other = key_at;
+    }
+    return reader.skip_value(value);
+  });
+  reader.retry(depth);
+  return found;
+}
+
 }  // namespace
 
 std::string_view Decoder::string_at(const char* at) {
@@ -122,7 +149,18 @@ const char* Decoder::missing_key(const char* open, const Plan& plan, std::uint32
               concat(plan.info->name, " requires the key ", in_quotes(plan.info->fields[field].key)));
 }
 
-const char* Decoder::no_known_key(const char* open, const Plan& plan) {
+const char* Decoder::no_known_key(const char* open, const char* after, const Plan& plan) {
+  const EnvelopeKeys found = envelope_keys_in(*this, open);
+  if (found.type != nullptr && found.body != nullptr &&
+      detail::family_of(*plan.type, registry()).find(string_at(found.type))) {
+    if (peek(found.body) != '{') return mismatch(found.body, "an object as the Body of an envelope");
+    if (found.other != nullptr) {
+      return fail(found.other, ErrorCode::unknown_key,
+                  concat("an envelope holds only Type, Body and $id, and not ", shown(found.other)));
+    }
+    return fail(open, ErrorCode::unknown_key, "this envelope is inside another; remove one of them");
+  }
+  if (!is_message_ || parents_->outer != nullptr) return after;
   const std::vector<std::string_view> keys = keys_of(*plan.info);
   return fail(open, ErrorCode::unknown_key,
               concat("no key of this object is one of ", plan.info->name, "'s (",

@@ -74,7 +74,7 @@ bool Decoder::create(const Header& header, const Type* declared, Object& made, c
   if (header.name == nullptr && !strict() &&
       (declared == nullptr ||
        (plan_of(*declared).polymorphic && detail::family_of(*declared, registry()).members.size() > 1))) {
-    named.name = find_class_name(*this, header.body);
+    if (!find_class_name(*this, header.body, named.name)) return false;
   }
   if (named.name != nullptr) {
     kin = class_named(named, detail::family_of(declared, registry()));

@@ -17,16 +17,16 @@ const char* read_struct_text(Decoder& decoder, const char* at, const Type& type,
   return decoder.read_inner(*json, at, read_fields) ? after : nullptr;
 }
 
-const char* find_class_name(json::Reader& reader, const char* open) {
-  const char* name = nullptr;
+bool find_class_name(json::Reader& reader, const char* open, const char*& name) {
   const std::size_t depth = reader.depth_left();
-  reader.each_member(open, [&](std::string_view key, const char*, const char* value) -> const char* {
-    if (role_of(key) != Role::class_name || reader.peek(value) != '"') return reader.look_past(value);
-    name = value;
-    return nullptr;
-  });
+  const char* after =
+      reader.each_member(open, [&](std::string_view key, const char*, const char* value) -> const char* {
+        if (role_of(key) != Role::class_name || reader.peek(value) != '"') return reader.look_past(value);
+        name = value;
+        return nullptr;
+      });
   reader.retry(depth);
-  return name;
+  return name != nullptr || after != nullptr;
 }
 
 }  // namespace waybill::codec

@@ -97,7 +97,8 @@ class Decoder : public json::Reader {
   const char* read_unknown_key(const char* key_at, const char* at, const Plan& plan, char* object);
   WAYBILL_COLD const char* inexact_key(const char* key_at, const FieldInfo& field);
   WAYBILL_COLD const char* missing_key(const char* open, const Plan& plan, std::uint32_t field);
-  WAYBILL_COLD const char* no_known_key(const char* open, const Plan& plan);
+  /// Gives `after`, unless the object is a message, or would be an envelope but for a further key or a wrong Body.
+  WAYBILL_COLD const char* no_known_key(const char* open, const char* after, const Plan& plan);
   WAYBILL_COLD const char* repeat_among_references(const char* key_at);
   std::string_view string_at(const char* at);
 

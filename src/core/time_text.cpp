@@ -89,7 +89,8 @@ Result<Clock> take_clock(TimeScanner& scanner) {
   Clock clock;
   if (!take_clock_start(scanner)) return clock;
   const int parts = take_clock_parts(scanner, clock);
-  if (parts == 0) return not_a_time();
+  // 14-20 is more likely to be hours and minutes, as in a file's name, than an hour and an offset.
+  if (parts == 0 || (parts == 1 && scanner.peek() == '-')) return not_a_time();
   if (parts == 3) {
     const std::optional<std::uint32_t> fraction = scanner.take_fraction();
     if (!fraction) return Error(ErrorCode::out_of_range, "is finer than a nanosecond");

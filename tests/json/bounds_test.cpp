@@ -233,6 +233,13 @@ TEST(Bounds, EnvelopesNested250DeepWithTheirBodyFirstAreRead) {
   });
 }
 
+TEST(Bounds, AFaultUnderManyPointersIsFoundOnce) {
+  confined(32, [] {
+    const std::string text = repeated(R"({"next":)", 500) + R"({"load":[)" + repeated("1,", 4 * million);
+    EXPECT_TRUE(fails(from_json<Stages>(text), ErrorCode::syntax, {"the text ends here"}));
+  });
+}
+
 TEST(Bounds, LookingAheadOverManyDeepArraysTakesLittleMemory) {
   const std::string nest = std::string(400, '[') + std::string(400, ']') + ",";
   const std::string text = R"({"Body":{"other":[)" + repeated(nest, 2500) + R"(0]},"Type":"Booster"})";

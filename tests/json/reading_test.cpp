@@ -99,6 +99,7 @@ TEST(Reading, ATimeMayBeSpelledInAnyWayWithOneMeaning) {
                       R"("4/25/2031 2:30 PM")", R"("25 Apr 2031 14:30:00 GMT")"});
   expect_refusals(reread<SystemTime>, {{R"("03/04/2031")", "it could be 3 April or 4 March"},
                                        {"1934893800", "does not tell its unit"},
+                                       {R"("2031-04-25_14-20")", "is not a date or time"},
                                        {"true", "expected a date and time"},
                                        {R"("None")", "is not a date or time"},
                                        {R"("0001.01.01-00.00.00")", "waybill::unreal::DateTime"}});
@@ -148,6 +149,15 @@ TEST(Reading, UnknownAndRepeatedKeysAreWarnings) {
 1:39: Rovers[0].DockNumber: the key "DockNumber" is repeated; its last value is taken
 1:56: Owner: Depot has no field "Owner")");
   EXPECT_TRUE(fails(from_json<Rover>(R"({"gaer":1})", {.refuse_unknown_keys = true}), ErrorCode::unknown_key));
+}
+
+TEST(Reading, WhatIsNearlyAnEnvelopeDoesNotPassForAnObjectOfDefaults) {
+  expect_refusals(reread<Rover>,
+                  {{R"({"$schema":"a.json","Type":"Rover","Body":{"DockNumber":7}})", R"(and not "$schema")"},
+                   {R"({"Body":{"DockNumber":7},"Note":"","Type":"rover"})", R"(and not "Note")"},
+                   {R"({"Type":"Rover","Body":"{\"DockNumber\":7}"})", "expected an object as the Body"},
+                   {R"({"Type":"Rover","Body":{"Type":"Rover","Body":{"DockNumber":7}}})", "inside another"}});
+  EXPECT_EQ(reread<Rover>(R"({"Type":"letter","Body":"Dear all"})"), *to_json(Rover()));
 }
 
 TEST(Reading, StrictModeTakesExactKeysAndTypesOnly) {
