@@ -35,6 +35,9 @@ constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thr
 constexpr bool sanitized = false;
 #endif
 
+/// A sanitizer checks the same code with fewer keys, and would take a minute over a million.
+constexpr std::size_t many_keys = sanitized ? 20'000 : million;
+
 /// A page between two that cannot be touched.
 class GuardedPage {
  public:
@@ -201,19 +204,19 @@ TEST(Bounds, AMegabyteLongNumberIsReadExactlyOrRefusedBriefly) {
 TEST(Bounds, AMillionKeysInOneObjectAreRead) {
   confined(200, [] {
     std::string text = "{";
-    for (std::size_t i = 0; i < million; ++i) text += "\"k" + std::to_string(i) + "\":1,";
+    for (std::size_t i = 0; i < many_keys; ++i) text += "\"k" + std::to_string(i) + "\":1,";
     text += R"("count":5})";
-    EXPECT_EQ(from_json<Value>(text)->size(), million + 1);
+    EXPECT_EQ(from_json<Value>(text)->size(), many_keys + 1);
     std::vector<Error> warnings;
     EXPECT_EQ(from_json<Reading>(text, {.warnings = &warnings})->count, 5);
     ASSERT_EQ(warnings.size(), 1001);
-    EXPECT_EQ(warnings.back().message(), "and 999000 more warnings");
+    EXPECT_EQ(warnings.back().message(), "and " + std::to_string(many_keys - 1000) + " more warnings");
   });
 }
 
 TEST(Bounds, AMillionRepeatsOfOneKeyLeaveTheLast) {
   confined(200, [] {
-    const std::string text = "{" + repeated(R"("count":1,)", million) + R"("count":5})";
+    const std::string text = "{" + repeated(R"("count":1,)", many_keys) + R"("count":5})";
     std::vector<Error> warnings;
     EXPECT_EQ(reread<Value>(text, {.warnings = &warnings}), R"({"count":5})");
     EXPECT_EQ(from_json<Reading>(text, {.warnings = &warnings})->count, 5);
@@ -224,7 +227,7 @@ TEST(Bounds, AMillionRepeatsOfOneKeyLeaveTheLast) {
 TEST(Bounds, EnvelopesNested250DeepWithTheirBodyFirstAreRead) {
   confined(64, [] {
     const std::string text = repeated(R"({"Body":{"next":)", 249) + R"({"Body":{"load":[)" +
-                             repeated("1,", 2 * million) + "1]" + repeated(R"(},"Type":"Booster"})", 250);
+                             repeated("1,", 2 * many_keys) + "1]" + repeated(R"(},"Type":"Booster"})", 250);
     const Result<Stages> first = from_json<Stages>(text);
     ASSERT_TRUE(succeeds(first));
     EXPECT_EQ(length_of(first->get()), 250);
@@ -235,7 +238,7 @@ TEST(Bounds, EnvelopesNested250DeepWithTheirBodyFirstAreRead) {
 
 TEST(Bounds, AFaultUnderManyPointersIsFoundOnce) {
   confined(32, [] {
-    const std::string text = repeated(R"({"next":)", 500) + R"({"load":[)" + repeated("1,", 4 * million);
+    const std::string text = repeated(R"({"next":)", 500) + R"({"load":[)" + repeated("1,", 4 * many_keys);
     EXPECT_TRUE(fails(from_json<Stages>(text), ErrorCode::syntax, {"the text ends here"}));
   });
 }
