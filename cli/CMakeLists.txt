@@ -17,7 +17,7 @@ if(WIN32)
   target_link_libraries(waybill_cli PRIVATE shell32)
 endif()
 
-target_sources(waybill_cli PRIVATE absent_inspect.cpp)
+add_subdirectory(inspect)
 
 # The program writes its own man page and completions.
 if(WAYBILL_INSTALL AND UNIX AND NOT CMAKE_CROSSCOMPILING)

@@ -1,0 +1,114 @@
+// `waybill inspect`: a page on loopback that shows a link live.
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "core/text.hpp"
+#include "excerpt.hpp"
+#include "frame/builtin.hpp"
+#include "input.hpp"
+#include "inspect/capture.hpp"
+#include "inspect/http_server.hpp"
+#include "inspect/json_text.hpp"
+#include "inspect/page.hpp"
+#include "inspect/reports.hpp"
+#include "inspect/site.hpp"
+#include "link_address.hpp"
+#include "system.hpp"
+
+namespace waybill::cli {
+namespace {
+
+using inspect::EntryKind;
+
+/// 128 bits from the operating system.
+std::string random_token() {
+  std::random_device source;
+  std::string bytes(16, '\0');
+  for (char& byte : bytes) byte = static_cast<char>(source());
+  return to_hex(bytes);
+}
+
+/// The page makes its forms from the schema's text.
+Exit read_schema(const std::string& file, std::string& compact) {
+  Buffer text;
+  if (const Result<void> read = read_whole(file, text, limits::max_file); !read) return fail(read.error());
+  const Result<std::string> json = inspect::compacted(text.view(), inspect::NonFinite::kept);
+  if (!json) return fail(json.error().in(input_name(file)), excerpt_of(text.view(), json.error().place()));
+  compact = *json;
+  return Exit::done;
+}
+
+class Inspector {
+ public:
+  Inspector(Link link, const Address& address, std::string_view schema)
+      : capture_(address),
+        link_(std::move(link)),
+        site_(link_, capture_, inspect::setup_of(link_, address, schema), token_) {
+    link_.on_message([this](const Delivery& delivery) { capture_.add_received(delivery); });
+    link_.on_connect([this](const Peer& peer) { capture_.add_event(EntryKind::connected, peer.address()); });
+    link_.on_disconnect([this](const Peer& peer) { capture_.add_event(EntryKind::disconnected, peer.address()); });
+    link_.on_error([this](const Error& error) { take_error(error); });
+  }
+
+  /// Until Ctrl-C. The end of a replay does not stop it.
+  Exit run(std::uint16_t port) {
+    const auto start = [this](std::uint16_t real_port) {
+      link_.start();
+      announce(concat("open http://127.0.0.1:", real_port, "/?token=", token_));
+    };
+    const Result<void> served = inspect::serve_http(site_, port, start, interrupted);
+    const Result<void> closed = link_.close(std::chrono::seconds(1));
+    if (!served) return fail(served.error());
+    if (!closed) report(closed.error());
+    const LinkStats stats = link_.stats();
+    note(concat("received ", counted(stats.messages_received, "message"), ", ", rough_size(stats.bytes_received), ", ",
+                counted(capture_.counts().errors, "error"), "; sent ", counted(stats.messages_sent, "message")));
+    return closed && !file_failed_ ? Exit::done : Exit::failed;
+  }
+
+ private:
+  void take_error(const Error& error) {
+    capture_.add_event(EntryKind::error, "", error.reason());
+    // A recording that fails must be heard of even if nobody has the page open.
+    if (error.code() == ErrorCode::io && !file_failed_.exchange(true)) report(error);
+  }
+
+  const std::string token_ = random_token();
+  std::atomic<bool> file_failed_ = false;
+  inspect::Capture capture_;
+  Link link_;  // After what its handlers use, so that it closes first.
+  inspect::Site site_;
+};
+
+}  // namespace
+
+Exit run_inspect(const Arguments& arguments) {
+  if (inspect::page().empty()) {
+    return fail({ErrorCode::unsupported,
+                 "this build has no inspector, because it was made without Node and npm or with "
+                 "-DWAYBILL_INSPECTOR=OFF. Install Node 18 or later and npm, and build it again"});
+  }
+  Result<LinkAddress> address = LinkAddress::from(arguments);
+  if (!address) return fail(address.error());
+  std::string schema;
+  if (!arguments.schema.empty()) {
+    if (const Exit read = read_schema(arguments.schema, schema); read != Exit::done) return read;
+  }
+
+  address->prefer_recognition();
+  address->prefer_small_queue();
+  catch_interrupts();
+  Result<Link> link = address->open();
+  if (!link) return fail(link.error());
+  Inspector inspector(std::move(*link), address->parts(), schema);
+  return inspector.run(static_cast<std::uint16_t>(arguments.port.value_or(0)));
+}
+
+}  // namespace waybill::cli

@@ -1,0 +1,109 @@
+// Why nothing arrives, and what to do next, from what the link is doing.
+import type { LinkReport, PeerReport, Setup } from "./api";
+import { element, filler, icon, notice, type Child } from "./dom";
+import { plural, sentence, visible } from "./words";
+
+/** Milliseconds for which a part of a frame may just be waiting for the rest. */
+const patience = { atFirst: 400, amidTraffic: 1500 };
+
+const heading = (text: string): Child => element("h2", {}, text);
+const paragraph = (...parts: Child[]): Child => element("p", {}, ...parts);
+const code = (text: string): Child => element("code", {}, visible(text));
+
+function noPeer(setup: Setup, link: LinkReport): Child[] {
+  return [
+    icon("inbox"),
+    heading("Waiting for a peer"),
+    paragraph("Start the program that connects to this address, or try the link from another terminal:"),
+    element("pre", {}, `echo '{"Hello":1}' | waybill send '${setup.peer_address}'`),
+    link.loopback_only &&
+      element("p", "aside", "Only this machine can reach it. For others, listen on ", code("0.0.0.0"), "."),
+  ];
+}
+
+function noServer(setup: Setup, link: LinkReport): Child[] {
+  return [
+    icon(link.last_error ? "alert" : "inbox"),
+    heading(link.last_error ? "Cannot connect yet" : "Connecting"),
+    link.last_error !== "" && paragraph(sentence(visible(link.last_error.replace(/^cannot connect: /, "")))),
+    paragraph("Start the server at ", code(setup.address), ". The link keeps trying by itself."),
+    element("p", "aside", "If the other program is the client, this end must listen instead."),
+  ];
+}
+
+function noFrame(peer: PeerReport): Child[] {
+  return [
+    icon("alert"),
+    heading("Bytes arrive, but they fit no frame"),
+    paragraph(
+      code(peer.address),
+      ` has sent ${plural(peer.held, "byte")} that `,
+      code(`frame=${peer.frame}`),
+      " cannot end:",
+    ),
+    element("pre", {}, peer.preview),
+    paragraph(visible(peer.advice.replace(/^It starts with .*?, so it /, "It "))),
+  ];
+}
+
+/** Some transports have a peer whether or not another program is there. */
+function silence({ address }: Setup): Child[] {
+  const [scheme] = address.split(":");
+  if (scheme === "udp") {
+    const listener = code(address.replace("udp", "udp-listen"));
+    return [heading("No reply yet"), paragraph("A UDP sender hears only replies. To receive, inspect ", listener, ".")];
+  }
+  const quiet = new Map([
+    ["nats", "The server is connected, but nothing has been published to this subject."],
+    ["shm-slot", "Nothing has been written to the shared memory."],
+    ["loop", "Only links of one process share a loop, so no other program can reach it."],
+    ["record", "This address only takes messages. To look through a recording, use replay: instead."],
+  ]).get(scheme ?? "");
+  if (quiet) return [heading("Nothing has arrived"), paragraph(quiet)];
+  return [
+    heading("Connected, but nothing has arrived"),
+    paragraph("The other end has sent no bytes. If it waits to be asked, choose ", element("b", {}, "Send"), " above."),
+  ];
+}
+
+function advice(setup: Setup, link: LinkReport, holding: PeerReport | undefined): Child[] {
+  if (holding) return noFrame(holding);
+  if (link.state === "listening") return noPeer(setup, link);
+  if (link.state === "connecting") return noServer(setup, link);
+  if (link.state !== "connected") {
+    return [icon("inbox"), heading(setup.is_replay ? "The recording held no messages" : "The link is closed")];
+  }
+  if (setup.is_replay) return [icon("inbox"), heading("Replaying"), paragraph("The first message is not due yet.")];
+  return [icon("inbox"), ...silence(setup)];
+}
+
+function stuckNotice({ address, held, frame, advice }: PeerReport): Child {
+  return notice(
+    "warning",
+    visible(`${address} has sent ${plural(held, "byte")} that frame=${frame} cannot end. ${advice}`),
+  );
+}
+
+export class Guidance {
+  /** Stands in for the list until a message arrives. */
+  readonly root = element("div", "empty guidance");
+  /** After that, names a peer whose bytes fit no frame. */
+  readonly warning = element("div", "stuck");
+  private readonly fill = filler(this.root);
+  private readonly fillWarning = filler(this.warning);
+  /** When each peer was first seen to hold a part of the frame that it is at. */
+  private holdingSince = new Map<string, number>();
+
+  constructor(private readonly setup: Setup) {}
+
+  update(link: LinkReport, now: number, hasReceived: boolean): void {
+    const place = ({ id, messages }: PeerReport): string => `${id} ${messages}`;
+    const since = (peer: PeerReport): number => this.holdingSince.get(place(peer)) ?? now;
+    const holding = link.peers.filter((peer) => peer.held > 0);
+    this.holdingSince = new Map(holding.map((peer) => [place(peer), since(peer)]));
+    const stuck = holding.find((peer) => now - since(peer) > (hasReceived ? patience.amidTraffic : patience.atFirst));
+
+    this.fillWarning([hasReceived, stuck], () => [hasReceived && stuck && stuckNotice(stuck)]);
+    if (!hasReceived && (stuck || holding.length === 0)) this.fill(link, () => advice(this.setup, link, stuck));
+  }
+}

@@ -1,0 +1,152 @@
+// The server, without a browser.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { request, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import type { Setup, Update } from "../src/api";
+import { envelope, eventually, Inspector, scratchFolder, waybill } from "./harness";
+
+async function statusOf(url: URL, headers: OutgoingHttpHeaders = {}, body?: string): Promise<number | undefined> {
+  const sent = request(url, { method: body === undefined ? "GET" : "POST", headers, agent: false }).end(body);
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  response.resume();
+  return response.statusCode;
+}
+
+async function updateOnceReceived(inspector: Inspector, messages: number): Promise<Update> {
+  const captured = async (): Promise<number> => {
+    const { capture } = await inspector.status();
+    return capture.messages + capture.forgotten;
+  };
+  await eventually(captured, messages);
+  return inspector.get<Update>("/update?after=0");
+}
+
+test("every request needs the token, a loopback host and no foreign origin", async (t) => {
+  const inspector = await Inspector.start(t);
+  const peer = await inspector.connect();
+  const { origin, port } = inspector.url;
+  peer.send("ready");
+  await updateOnceReceived(inspector, 1);
+
+  for (const target of [
+    "/",
+    "/setup",
+    "/update?after=0",
+    "/capture.log",
+    "/capture.jsonl",
+    "/send?format=text&peer=0",
+  ]) {
+    const body = target.startsWith("/send") ? "refused" : undefined;
+    const url = inspector.at(target);
+    assert.equal(await statusOf(new URL(target, origin), {}, body), 403);
+    for (const wrong of [url.href.slice(0, -1), `${url.href.slice(0, -1)}x`, `${url.href}0`]) {
+      assert.equal(await statusOf(new URL(wrong), {}, body), 403);
+    }
+    for (const foreign of ["http://example.test", "null", "http://127.0.0.1:1", `${origin}.example.test`, ""]) {
+      assert.equal(await statusOf(url, { origin: foreign }, body), 403, foreign);
+    }
+    for (const host of [`example.test:${port}`, `localhost.example.test:${port}`, "localhost:x"]) {
+      assert.equal(await statusOf(url, { host, origin: `http://${host}` }, body), 403, host);
+    }
+    assert.equal(await statusOf(url, { origin }, body && "allowed"), 200);
+  }
+  assert.equal(String(await peer.next()), "allowed");
+  assert.equal(await statusOf(inspector.url, { host: "localhost:9000", origin: "http://localhost:9000" }), 200);
+});
+
+test("each run has its own token, and listens on 127.0.0.1 alone", async (t) => {
+  const [first, second] = [await Inspector.start(t), await Inspector.start(t)];
+  assert.match(first.url.search, /^\?token=[0-9a-f]{32}$/);
+  assert.notEqual(first.url.search, second.url.search);
+  // The port would be taken here too if the server listened on every address.
+  const neighbour = createServer().listen(Number(first.url.port), "127.0.0.2");
+  t.after(() => neighbour.close());
+  await once(neighbour, "listening");
+});
+
+test("a port in use is named", async (t) => {
+  const { port } = (await Inspector.start(t)).url;
+  await assert.rejects(Inspector.start(t, "loop:a", "--port", port), new RegExp(`port ${port}: .*--port`));
+});
+
+test("Ctrl-C leaves a whole recording, and ends with success", async (t) => {
+  const recording = join(scratchFolder(t), "run.log");
+  const inspector = await Inspector.start(t, "tcp-listen://:0", "--option", `record=${recording}`);
+  (await inspector.connect()).send("[1]", "[2]");
+  await updateOnceReceived(inspector, 2);
+  inspector.process.kill("SIGINT");
+  assert.deepEqual(await once(inspector.process, "exit"), [0, null]);
+  assert.equal(execFileSync(waybill, ["recv", `replay:${recording}`, "--quiet"], { encoding: "utf8" }), "[1]\n[2]\n");
+});
+
+test("bad requests get an answer, and the server goes on", async (t) => {
+  const inspector = await Inspector.start(t);
+  assert.equal(await statusOf(inspector.at("/nothing")), 404);
+  assert.equal(await statusOf(inspector.at("/update?after=-1")), 400);
+  assert.equal(await statusOf(inspector.at("/send?format=text&peer=0")), 405);
+  assert.equal(await statusOf(inspector.at("/send?format=text&peer=0"), { "content-length": 1e9 }, ""), 413);
+  await once(connect(Number(inspector.url.port), "127.0.0.1").end("\0not HTTP\r\n\r\n").resume(), "close");
+  assert.equal(await statusOf(inspector.url), 200);
+});
+
+test("a listener tells the page how to reach it", async (t) => {
+  const inspector = await Inspector.start(t, "tcp-listen://:0?frame=lf&envelope=never");
+  const { peer_address, envelope } = await inspector.get<Setup>("/setup");
+  assert.match(peer_address, /^tcp:\/\/127\.0\.0\.1:\d+\?frame=lf$/);
+  assert.equal(envelope, false);
+});
+
+test("messages are told apart as JSON, text and bytes", async (t) => {
+  const inspector = await Inspector.start(t, "tcp-listen://:0?frame=size4&type=Plain");
+  const peer = await inspector.connect();
+  peer.send(`${envelope("Pose", "{}")}\0`, '{"a":nan}', "hello", "", '{"a":', Buffer.from([0xff, 0]), "\x01");
+  const { entries, capture } = await updateOnceReceived(inspector, 7);
+  assert.deepEqual(
+    entries.slice(1).map(({ format, name, text, problem }) => [format, name, text, problem !== ""]),
+    [
+      ["json", "Pose", '{"Type":"Pose","Body":{}}\0', false],
+      ["json", "Plain", '{"a":nan}', false],
+      ["text", "", "hello", false],
+      ["text", "", "", false],
+      ["text", "", '{"a":', true],
+      ["bytes", "", "ff00", false],
+      ["bytes", "", "01", false],
+    ],
+  );
+  assert.deepEqual(capture, { messages: 7, not_json: 5, forgotten: 0, errors: 1 });
+});
+
+test("JSON Lines are valid JSON, with strings, numbers and repeated keys as they came", async (t) => {
+  const inspector = await Inspector.start(t);
+  (await inspector.connect()).send('{ "a": 1.50, /* c */ "a": [ -nan(ind), inf, True, {}, ], "\\u00e9": "\t" }\0');
+  await updateOnceReceived(inspector, 1);
+  const lines = await (await fetch(inspector.at("/capture.jsonl"))).text();
+  assert.equal(lines, '{"a":1.50,"a":["NaN","Infinity",true,{}],"\\u00e9":"\\t"}\n');
+});
+
+test("the capture keeps the newest 100,000 entries, and counts the rest", async (t) => {
+  const inspector = await Inspector.start(t);
+  const peer = await inspector.connect();
+  for (let n = 0; n < 110_000; n += 1000) peer.send(...Array.from({ length: 1000 }, (_, index) => `[${n + index}]`));
+  const { capture, entries } = await updateOnceReceived(inspector, 110_000);
+  assert.equal(capture.forgotten, 10_000);
+  assert.deepEqual([entries.length, entries.at(-1)?.text], [20_000, "[109999]"]);
+  const lines = (await (await fetch(inspector.at("/capture.jsonl"))).text()).trimEnd().split("\n");
+  assert.deepEqual([lines.length, lines[0], lines.at(-1)], [100_000, "[10000]", "[109999]"]);
+});
+
+test("the capture keeps the newest 64 MiB, and a long message is cut between characters", async (t) => {
+  const inspector = await Inspector.start(t);
+  const peer = await inspector.connect();
+  const message = "€".repeat(3e6);
+  for (let n = 0; n < 9; n++) peer.send(message);
+  const { capture, entries } = await updateOnceReceived(inspector, 9);
+  assert.deepEqual([capture.messages, capture.forgotten], [7, 2]);
+  assert.ok(entries.length > 0 && entries.length < 7);
+  assert.ok(entries.every(({ cut, size, text }) => cut && size === 9e6 && message.startsWith(text)));
+});
