@@ -1,7 +1,10 @@
 // Writes documents, classes and envelopes, and chooses how to write each form.
 #include <ranges>
 
+#include <waybill/codec/convert.hpp>
+
 #include "codec/encoder.hpp"
+#include "codec/variants.hpp"
 #include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
@@ -11,6 +14,22 @@ namespace waybill::codec {
 
 using json::put;
 using json::write_number;
+
+namespace {
+
+/// Whether the class has only a Type and a Body, and that Type names it. A third key must then tell the two apart.
+WAYBILL_COLD bool passes_for_envelope(const Plan& plan, const void* object) {
+  const std::uint32_t index = plan.info->keys.loose("Type");
+  if (plan.info->fields.size() != 2 || index >= 2 || !plan.versions.empty()) return false;
+  const FieldInfo& field = plan.info->fields[index];
+  if (!may_be_string(*field.type)) return false;
+  const Result<std::string> text = detail::write_json({field.type, field.reach.from(const_cast<void*>(object))}, {});
+  if (!text || !text->starts_with('"')) return false;
+  const std::string_view name = std::string_view(*text).substr(1, text->size() - 2);
+  return detail::family_of(*plan.type, detail::reflection().global).find(name).has_value();
+}
+
+}  // namespace
 
 bool Encoder::write_document(Reference root) {
   root_ = root;
@@ -142,6 +161,7 @@ char* Encoder::write_body(char* at, const Plan& plan, const void* object, std::u
   if (plan.problem) return fail(*plan.problem);
   at = put(room(at), "{");
   if (id != 0) at = put_id(at, id);
+  if (plan.envelope_keys == 2 && !for_unreal() && passes_for_envelope(plan, object)) at = put(at, R"("$version":1,)");
   at = write_versions(at, plan);
   if (at != nullptr && !plan.info->fields.empty()) {
     // The steps open and close an object of their own, whose braces give way to what is around them.

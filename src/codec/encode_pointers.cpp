@@ -5,6 +5,7 @@
 #include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
+#include "reflect/instances.hpp"
 
 namespace waybill::codec {
 
@@ -45,13 +46,24 @@ char* Encoder::write_reference(char* at, TargetKey key) {
   return put(json::write_number(put(at, R"({"$ref":")"), id), R"("})");
 }
 
+char* Encoder::write_reference(char* at, Reference target) {
+  if (form_of(*target.type) == Form::record) {
+    const ClassInfo& info = detail::class_info(*target.type);
+    if (info.keys.exact("$id") != NameIndex::none || info.keys.exact("$ref") != NameIndex::none) {
+      return fail(ErrorCode::reference,
+                  concat("nothing can refer to a ", info.name, ", since it has $id or $ref as a key of its own"));
+    }
+  }
+  return write_reference(at, TargetKey::of(target));
+}
+
 char* Encoder::write_pointer(char* at, const Type& type, const void* pointer) {
   const auto& operations = operations_of<detail::PointerOperations>(type);
   const Type& declared = *table_of(type).element;
   Reference pointee{&declared, const_cast<void*>(operations.get(pointer))};
   if (pointee.address == nullptr) return put(at, "null");
   const bool owns = operations.ownership == Ownership::unique || operations.ownership == Ownership::shared;
-  if (!owns && !for_unreal()) return write_reference(at, TargetKey::of(pointee));
+  if (!owns && !for_unreal()) return write_reference(at, pointee);
 
   if (form_of(declared) == Form::record && detail::class_operations_of(declared).dynamic != nullptr) {
     const Reference actual = detail::find_most_derived(pointee);
@@ -63,10 +75,34 @@ char* Encoder::write_pointer(char* at, const Type& type, const void* pointer) {
   if (for_unreal()) return write_in_full(at, pointee, standing);
   // With one owner there is nothing to look up, unless the document started from inside that owner's object.
   const bool is_root = pointee.address == root_.address && *pointee.type == *root_.type;
-  if (is_root || (operations.owners(pointer) != 1 && targets().reached_again(TargetKey::of(pointee)))) {
-    return write_reference(at, TargetKey::of(pointee));
+  if (is_root) return write_reference(at, pointee);
+  return operations.owners(pointer) == 1 ? write_pointee(at, pointee, standing) : write_shared(at, pointee, standing);
+}
+
+char* Encoder::write_shared(char* at, Reference pointee, Standing standing) {
+  Targets& known = targets();
+  if (known.unsurveyed != nullptr) return known.discover(pointee), put(at, "null");
+  if (!known.claim(pointee)) return write_reference(at, pointee);
+  const TargetKey outer = std::exchange(known.holder, TargetKey::of(pointee));
+  at = write_pointee(at, pointee, standing);
+  known.holder = outer;
+  return at;
+}
+
+bool Encoder::survey(Reference root) {
+  std::vector<Reference> found;
+  Targets& known = targets();
+  known.unsurveyed = &found;
+  root_ = root;
+  bool succeeded = write_root(start()) != nullptr;
+  if (const Result<Reference> actual = detail::most_derived(root)) root_ = *actual;
+  for (std::size_t next = 0; succeeded && next < found.size(); ++next) {
+    known.holder = TargetKey::of(found[next]);
+    succeeded = write_pointee(start(), found[next], {found[next].type}) != nullptr;
   }
-  return write_pointee(at, pointee, standing);
+  known.holder = {};
+  known.unsurveyed = nullptr;
+  return succeeded;
 }
 
 char* Encoder::write_in_full(char* at, Reference pointee, Standing standing) {

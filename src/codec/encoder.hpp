@@ -28,6 +28,8 @@ class Encoder : public json::Writer {
 
   /// Appends the compact text to the buffer. On a fault, the buffer's contents stay as they were.
   bool write_document(Reference root);
+  /// Called first, it makes `write_document` put each shared object as near to the root as it can.
+  bool survey(Reference root);
 
   char* write(char* at, const Type& type, const void* value);
 
@@ -67,8 +69,10 @@ class Encoder : public json::Writer {
   // encode_pointers.cpp
   char* write_pointer(char* at, const Type& type, const void* pointer);
   char* write_pointee(char* at, Reference pointee, Standing standing);
+  char* write_shared(char* at, Reference pointee, Standing standing);
   char* write_in_full(char* at, Reference pointee, Standing standing);
   char* write_reference(char* at, TargetKey key);
+  char* write_reference(char* at, Reference target);
   char* write_kept(char* at, const Value& value, const detail::KeptReferences& references);
   char* write_unknown_keys(char* at, const Plan& plan, const UnknownKeys& unknown);
   static char* put_id(char* at, std::uint32_t id);

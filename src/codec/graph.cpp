@@ -130,7 +130,8 @@ bool Graph::resolve(Decoder& decoder, Pending& pending) {
     return decoder.fail(pending.at, ErrorCode::reference, reason) != nullptr;
   };
   const auto found = targets_.find(pending.id);
-  if (found == targets_.end()) return refuse(concat("no object that was read has the id ", in_quotes(pending.id)));
+  if (found == targets_.end())
+    return refuse(concat("no object that was read has the id ", in_quotes(pending.id), " as its first key"));
   const Target& target = found->second;
   if (target.kept != nullptr) return refuse("the target of this pointer is inside an object or key that is not known");
   const Type& wanted = *table_of(*pending.pointer.type).element;
@@ -164,10 +165,11 @@ bool Graph::bind(Decoder& decoder, const Kept& kept) {
 }
 
 // Removes objects that nothing left owns, until none or only cycles and what they own remain.
-const char* Graph::find_cycle() const {
+const char* Graph::find_cycle(std::size_t& longest_chain) const {
   std::vector<std::vector<const Edge*>> leaving(nodes_ + 1);
   std::vector<const Edge*> some_owner(nodes_ + 1);
   std::vector<std::size_t> owners(nodes_ + 1);
+  std::vector<std::size_t> chain(nodes_ + 1);
   for (const Edge& edge : edges_) {
     leaving[edge.from].push_back(&edge);
     ++owners[edge.to];
@@ -176,9 +178,11 @@ const char* Graph::find_cycle() const {
     const std::size_t node = free.back();
     free.pop_back();
     for (const Edge* edge : leaving[node]) {
+      chain[edge->to] = std::max(chain[edge->to], chain[node] + 1);
       if (--owners[edge->to] == 0) free.push_back(edge->to);
     }
   }
+  longest_chain = std::ranges::max(chain);
   const Edge* edge = nullptr;
   for (const Edge& candidate : edges_) {
     if (owners[candidate.from] != 0) edge = some_owner[candidate.to] = &candidate;
@@ -195,7 +199,14 @@ bool Graph::complete(Decoder& decoder, bool allow_cycles) {
   }
   if (!std::ranges::all_of(pending_, [&](Pending& pending) { return resolve(decoder, pending); })) return false;
   if (!std::ranges::all_of(kept_, [&](const Kept& kept) { return bind(decoder, kept); })) return false;
-  const char* cycle = find_cycle();
+  std::size_t longest_chain = 0;
+  const char* cycle = find_cycle(longest_chain);
+  if (const std::size_t most = decoder.options_->max_depth; decoder.is_message_ && longest_chain > most) {
+    return decoder.fail(decoder.begin(), ErrorCode::limit,
+                        concat("more than ", most,
+                               " shared objects own one another in a chain, whose destruction could overflow the "
+                               "stack (limit: max_depth)")) != nullptr;
+  }
   if (cycle != nullptr && !allow_cycles) {
     return decoder.fail(cycle, ErrorCode::reference,
                         "this shared pointer closes a cycle, which would never be freed; make it a weak_ptr, or set "

@@ -87,7 +87,7 @@ class Graph {
   bool resolve(Decoder& decoder, Pending& pending);
   bool bind(Decoder& decoder, const Kept& kept);
   /// A reference that closes a cycle of owners, or null.
-  [[nodiscard]] const char* find_cycle() const;
+  [[nodiscard]] const char* find_cycle(std::size_t& longest_chain) const;
 
   std::unordered_map<std::string, Target, InputHash> targets_;
   std::vector<Pending> pending_;

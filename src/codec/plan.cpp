@@ -102,7 +102,8 @@ std::shared_ptr<Plan> make_plan(const Type& type, Naming naming, Casing casing) 
   for (const std::string_view key : {"Type", "Body"})
     plan.envelope_keys += info.keys.loose(key) != NameIndex::none ? 1 : 0;
 
-  plan.writes_plainly = !plan.problem && plan.versions.empty() && !info.catch_all;
+  const bool like_envelope = plan.envelope_keys == 2 && info.fields.size() == 2;
+  plan.writes_plainly = !plan.problem && plan.versions.empty() && !info.catch_all && !like_envelope;
   plan.reads_plainly = plan.writes_plainly && !plan.has_hooks;
   plan.starts_plainly = plan.reads_plainly && (info.fields.empty() || role_of(info.fields[0].key) == Role::unknown);
   if (plan_slot(naming, casing) != 0) return made;

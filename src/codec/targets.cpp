@@ -16,7 +16,26 @@ bool Targets::next_pass() noexcept {
   return std::exchange(incomplete_, false);
 }
 
-bool Targets::reached_again(TargetKey key) { return std::exchange(targets_[key].written_in_pass, pass_) == pass_; }
+bool Targets::claim(Reference object) {
+  Target& target = targets_[TargetKey::of(object)];
+  if (target.is_base || target.home.value_or(holder) != holder) return false;
+  if (std::exchange(target.written_in_pass, pass_) == pass_) return false;
+  if (form_of(*object.type) != Form::record) return true;
+  for (const detail::Part& part : detail::class_info(*object.type).parts) {
+    if (part.type == object.type || detail::class_operations_of(*part.type).dynamic != nullptr) continue;
+    Target& base = targets_[{part.reach.from(object.address), part.info->identity}];
+    // Having been written as an object of its own, it must become a reference.
+    if (!std::exchange(base.is_base, true) && base.written_in_pass == pass_) base.wanted = incomplete_ = true;
+  }
+  return true;
+}
+
+void Targets::discover(Reference object) {
+  Target& target = targets_[TargetKey::of(object)];
+  if (target.home) return;
+  target.home = holder;
+  unsurveyed->push_back(object);
+}
 
 std::uint32_t Targets::refer_to(TargetKey key) {
   Target& target = targets_[key];

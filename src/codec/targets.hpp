@@ -2,10 +2,14 @@
 //
 // The first pass writes as if there were none, and notes any. Only if it finds one does a second pass give ids, and
 // only if a reference comes before its target is there a third.
+//
+// A shared object is written at the first pointer that owns it. If that nests too deeply, a breadth-first survey gives
+// each a home instead: the owner that is nearest to the root.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -32,8 +36,10 @@ class Targets {
   /// Whether the document must be written again.
   bool next_pass() noexcept;
 
-  /// Notes that an owning pointer has reached `key`. True if the object has been written already.
-  bool reached_again(TargetKey key);
+  /// Notes that a shared pointer has reached `object`. True if this is the place to write it.
+  bool claim(detail::Reference object);
+  /// During the survey, makes `holder` the home of an object that has none, and adds that object to `unsurveyed`.
+  void discover(detail::Reference object);
   /// Notes a reference. Its id is 0 if the target has not been found, which in the last pass is an error.
   std::uint32_t refer_to(TargetKey key);
   [[nodiscard]] bool in_last_pass() const noexcept { return pass_ == 3; }
@@ -44,10 +50,17 @@ class Targets {
 
   /// The objects that are being written in full, for a dialect that has no references.
   std::vector<TargetKey> open;
+  /// The innermost shared object that is being written.
+  TargetKey holder;
+  /// Set during the survey.
+  std::vector<detail::Reference>* unsurveyed = nullptr;
 
  private:
   struct Target {
     bool wanted = false;
+    /// It is the base of a shared object, although nothing but its address can show that.
+    bool is_base = false;
+    std::optional<TargetKey> home;
     int written_in_pass = 0;
     std::uint32_t id = 0;
   };

@@ -19,11 +19,21 @@ Layout layout_for(const WriteOptions& options, bool is_message) {
           unreal && is_message};
 }
 
+/// Shared objects that lead to one another, such as a list of waypoints, need not be written inside one another.
+WAYBILL_COLD Result<void> append_flat(const Error& fault, Reference object, Buffer& out, const WriteOptions& options,
+                                      bool is_message) {
+  if (fault.code() != ErrorCode::limit || options.dialect == Dialect::unreal) return fault;
+  codec::Encoder encoder(out, options, is_message);
+  if (encoder.survey(object) && encoder.write_document(object)) return {};
+  return encoder.error();
+}
+
 WAYBILL_INLINE Result<void> append(Reference object, Buffer& out, const WriteOptions& options, bool is_message) {
   const std::size_t start = out.size();
   codec::Encoder encoder(out, options, is_message);
-  if (!encoder.write_document(object)) [[unlikely]]
-    return encoder.error();
+  if (!encoder.write_document(object)) [[unlikely]] {
+    if (Result<void> flat = append_flat(encoder.error(), object, out, options, is_message); !flat) return flat;
+  }
   if (options.pretty || encoder.for_unreal()) json::lay_out(out, start, layout_for(options, is_message));
   return {};
 }
