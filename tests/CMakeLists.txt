@@ -40,6 +40,8 @@ add_subdirectory(package)
 add_subdirectory(structure)
 
 add_subdirectory(core)
+add_subdirectory(reflect)
+add_subdirectory(codec)
 add_subdirectory(json)
 add_subdirectory(unreal)
 if(WAYBILL_LINKS)

@@ -1,0 +1,136 @@
+// Finding classes and fields at run time, in the program and in its libraries.
+#include <map>
+#include <thread>
+
+#include <dlfcn.h>
+
+#include "reflect/libraries/tool.hpp"
+#include "support/objects.hpp"
+
+namespace north {
+struct Twin : Tool {
+  WAYBILL_CLASS(Twin, (Tool));
+};
+}  // namespace north
+namespace south {
+struct Twin : Tool {
+  WAYBILL_CLASS(Twin, (Tool));
+};
+}  // namespace south
+
+namespace waybill::test {
+namespace {
+
+using ToolPointer = std::unique_ptr<Tool>;
+
+class Hammer : public Tool {
+  float weight = 30;
+  WAYBILL_CLASS(Hammer, (Tool), weight);
+};
+struct Joint {
+  double angle = 0;
+  std::uint8_t stop = 1;
+};
+struct Machine {
+  std::vector<Joint> joints{3};
+  std::map<std::string, Joint> ports{{"left.arm", {}}};
+  ToolPointer tool = std::make_unique<Hammer>();
+  std::optional<Joint> spare;
+};
+
+TEST(Fields, AreThoseOfTheDynamicClassBasesFirst) {
+  const Hammer hammer;
+  std::string names;
+  for (const Field& field : type_of<Tool>(hammer).fields()) (names += field.name()) += field.type().name();
+  EXPECT_EQ(names, "labelstringweightfloat");
+  EXPECT_TRUE(type_of<Hammer>().is_a(type_of<Tool>()) && !type_of<Tool>().is_a(type_of<Hammer>()));
+}
+
+TEST(Fields, AreReachedByPath) {
+  Machine machine;
+  EXPECT_TRUE(succeeds(set_field(machine, "joints[2].angle", 1.5)) && machine.joints[2].angle == 1.5);
+  EXPECT_TRUE(succeeds(set_field(machine, R"(ports["left.arm"].stop)", 7)) && machine.ports["left.arm"].stop == 7);
+  EXPECT_TRUE(succeeds(set_field(machine, "tool.label", "claw")) && machine.tool->label == "claw");
+  EXPECT_TRUE(succeeds(set_field(machine, "spare", machine.joints[2])) && machine.spare->angle == 1.5);
+  EXPECT_TRUE(succeeds(set_field(machine, "spare", std::nullopt)) && !machine.spare);
+  EXPECT_EQ(get_field<float>(*machine.tool, "weight").value(), 30);
+  EXPECT_EQ(json(get_field<Value>(machine, "joints[2]").value()), R"({"angle":1.5,"stop":1})");
+}
+
+TEST(Fields, RefuseWhatWouldBeLostAndStayAsTheyWere) {
+  Machine machine;
+  EXPECT_TRUE(fails(set_field(machine, "joints[0].stop", 300), ErrorCode::out_of_range, {"joints[0].stop", "300"}));
+  EXPECT_FALSE(set_field(machine, "joints[0].stop", 1.5));
+  EXPECT_FALSE(set_field(machine, "joints", std::vector<int>{1}));
+  EXPECT_EQ(json(machine), json(Machine()));
+  EXPECT_TRUE(fails(get_field<int>(machine, "tool.wieght"), ErrorCode::unknown_key, {R"(did you mean "weight")"}));
+  EXPECT_TRUE(fails(get_field<int>(machine, "joints[3].stop"), ErrorCode::missing_key, {"joints[3]"}));
+  EXPECT_TRUE(fails(get_field<int>(machine, "spare.stop"), ErrorCode::missing_key, {"empty"}));
+  for (const char* path : {"", ".", "joints[", "joints[0]stop", "joints[-1]", R"(ports["a)"}) {
+    EXPECT_TRUE(fails(get_field<int>(machine, path), ErrorCode::invalid_argument)) << path;
+  }
+}
+
+TEST(Registry, CreatesOnlyDescendants) {
+  EXPECT_EQ(type_of(*create<Tool>("Hammer").value()).name(), "Hammer");
+  EXPECT_TRUE(fails(create<Hammer>("Tool"), ErrorCode::unknown_class, {"Tool", "Hammer"}));
+  register_classes<Joint>();
+  register_classes<Joint, Hammer>();
+  Object joint = create_object("Joint").value();
+  joint.as<Joint>()->angle = 2;
+  EXPECT_EQ(Object(joint).as<Joint>()->angle, 2);
+  EXPECT_EQ(joint.as<Tool>(), nullptr);
+}
+
+TEST(Registry, APrivateOneKnowsOnlyItsOwn) {
+  Registry registry;
+  EXPECT_TRUE(fails(create<Tool>("Hammer", registry), ErrorCode::unknown_class));
+  registry.add<Hammer>();
+  EXPECT_TRUE(succeeds(from_json<ToolPointer>(R"({"Type":"Hammer","Body":{}})", {.registry = &registry})));
+}
+
+TEST(Registry, ASharedNameIsAnErrorThatNamesBoth) {
+  EXPECT_TRUE(fails(create<Tool>("Twin"), ErrorCode::ambiguous, {"north::Twin", "south::Twin"}));
+  EXPECT_TRUE(fails(to_json(ToolPointer(new north::Twin)), ErrorCode::ambiguous, {"north::Twin", "south::Twin"}));
+}
+
+template <int>
+struct Numbered {};
+
+TEST(Registry, GrowsWhileOtherThreadsUseIt) {
+  const std::string text = R"({"Type":"Hammer","Body":{"label":"","weight":2}})";
+  const auto use = [&] {
+    for (int i = 0; i < 200; ++i) EXPECT_EQ(reread<ToolPointer>(text), text);
+  };
+  const std::jthread first(use), second(use);
+  register_classes<Machine, Numbered<1>, Numbered<2>, Numbered<3>>();
+}
+
+TEST(Libraries, AClassThatTheLinkerDroppedIsNamedWithTheRemedy) {
+  const std::string text = R"({"Type":"Gripper","Body":{"label":"g","force":2}})";
+  EXPECT_TRUE(fails(from_json<ToolPointer>(text), ErrorCode::unknown_class, {"Gripper", "Hammer", "register_classes"}));
+}
+
+TEST(Libraries, OneWithHiddenSymbolsSharesTheRegistry) {
+  const std::string text = R"({"Type":"Drill","Body":{"label":"d","speed":2}})";
+  EXPECT_EQ(reread<ToolPointer>(text), text);
+  EXPECT_EQ(json(ToolPointer(new_drill())), R"({"Type":"Drill","Body":{"label":"","speed":1}})");
+}
+
+TEST(Libraries, APlugInComesAndGoes) {
+  const std::string text = R"({"Type":"Saw","Body":{"label":"s","teeth":[1,2]}})";
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_TRUE(fails(from_json<ToolPointer>(text), ErrorCode::unknown_class, {"Saw"}));
+    void* plugin = dlopen(SAW_PLUGIN, RTLD_NOW | RTLD_LOCAL);
+    ASSERT_NE(plugin, nullptr) << dlerror();
+    EXPECT_EQ(reread<ToolPointer>(text), text);
+    // The plug-in knows the program's classes too.
+    EXPECT_TRUE(reinterpret_cast<bool (*)(const char*)>(dlsym(plugin, "can_create"))("Hammer"));
+    ASSERT_EQ(dlclose(plugin), 0);
+    EXPECT_TRUE(succeeds(create<Tool>("Hammer")));
+    EXPECT_FALSE(Registry::global().classes().empty());
+  }
+}
+
+}  // namespace
+}  // namespace waybill::test
