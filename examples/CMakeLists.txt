@@ -19,3 +19,5 @@ if(WAYBILL_NATS)
   waybill_configure(example_cluster)
   target_link_libraries(example_cluster PRIVATE waybill::waybill)
 endif()
+
+add_subdirectory(scene)

@@ -1,0 +1,20 @@
+find_package(glm QUIET CONFIG)
+if(NOT TARGET glm::glm OR NOT UNIX)
+  message(NOTICE "The scene example needs glm and dlopen, and is left out.")
+  return()
+endif()
+
+add_executable(example_scene main.cpp)
+add_library(example_mover MODULE mover.cpp)
+set_target_properties(example_mover PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+foreach(target example_scene example_mover)
+  waybill_configure(${target})
+  waybill_skip_optimising(${target})
+  target_link_libraries(${target} PRIVATE waybill::json glm::glm)
+endforeach()
+target_link_libraries(example_scene PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(example_scene example_mover)
+
+add_test(NAME Example.scene
+  COMMAND example_scene ${CMAKE_CURRENT_SOURCE_DIR}/hall_v1.json hall.json $<TARGET_FILE:example_mover>)
+set_tests_properties(Example.scene PROPERTIES TIMEOUT 120 LABELS examples)
