@@ -42,9 +42,11 @@ struct Arguments {
 
   bool compact = false;
   bool crlf = false;
+  bool each = false;
   bool help = false;
   bool hex = false;
   bool keep_going = false;
+  bool lines = false;
   bool loop = false;
   bool peer = false;
   bool pretty = false;

@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "commands.hpp"
 #include "console.hpp"
 #include "core/text.hpp"
@@ -56,10 +61,14 @@ class Rows {
   const char* first_;
 };
 
-Result<void> rewrite(Documents& documents, const DocumentRules& rules, std::string_view name, std::string_view text,
-                     Buffer& out, std::vector<Error>& warnings) {
-  const bool lines = (name.ends_with(".jsonl") || name.ends_with(".ndjson")) && !documents.expects_list();
-  if (lines || !rules.type.empty()) {
+bool is_named_for_lines(std::string_view name) {
+  const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
+  return equal_ignoring_case(ending, ".jsonl") || equal_ignoring_case(ending, ".ndjson");
+}
+
+Result<void> rewrite(Documents& documents, const DocumentRules& rules, bool lines, std::string_view text, Buffer& out,
+                     std::vector<Error>& warnings) {
+  if (lines || documents.takes_rows()) {
     Rows rows(documents, rules, text);
     if (lines || rows.is_array_of_objects()) return rows.rewrite(lines, out, warnings);
   }
@@ -67,10 +76,10 @@ Result<void> rewrite(Documents& documents, const DocumentRules& rules, std::stri
 }
 
 Error with_advice(const Error& error) {
-  std::string_view advice;
-  if (error.reason().ends_with("(limit: max_depth)")) advice = "; raise it with --max-depth";
-  if (error.reason().starts_with("a second document")) advice = ", which convert does for a file named *.jsonl";
-  return {error.code(), concat(error.reason(), advice), error.place()};
+  std::string reason = error.reason();
+  if (reason.ends_with("(limit: max_depth)")) reason += "; raise it with --max-depth";
+  if (reason.starts_with("a second document")) reason = "a second document starts here; for JSON Lines, add --lines";
+  return {error.code(), std::move(reason), error.place()};
 }
 
 Exit write(Buffer& out, const Arguments& arguments) {
@@ -114,7 +123,8 @@ Exit run_convert(const Arguments& arguments) {
 
   Buffer out;
   std::vector<Error> warnings;
-  const Result<void> rewritten = rewrite(documents, rules, name, text.view(), out, warnings);
+  const bool lines = (arguments.lines || is_named_for_lines(name)) && !documents.expects_list();
+  const Result<void> rewritten = rewrite(documents, rules, lines, text.view(), out, warnings);
   for (const Error& warning : warnings) warn(warning.in(input_name(name)).message());
   if (!rewritten) {
     report(with_advice(rewritten.error()).in(input_name(name)), excerpt_of(text.view(), rewritten.error().place()));

@@ -91,7 +91,7 @@ Result<void> Documents::rewrite_verbatim(std::string_view text, Buffer& out, con
   if (!document->is_object()) {
     return Error(ErrorCode::type_mismatch,
                  concat("an envelope holds an object, so this cannot be sent as ", in_quotes(rules_.type),
-                        document->is_array() ? "; to send its elements, write them one after another" : ""));
+                        document->is_array() ? "; to send its elements, add --each" : ""));
   }
   const std::optional<std::string_view> name = document->contains("_ClassName") ? std::nullopt : class_name(text);
   if (name && !same_class(*name, rules_.type)) {

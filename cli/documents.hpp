@@ -57,6 +57,8 @@ class Documents {
   [[nodiscard]] Result<void> check_class(std::string_view name) const;
   /// Whether the schema is for a whole list, and not for each element.
   [[nodiscard]] bool expects_list() const noexcept;
+  /// Whether an array of objects is read one element at a time, because the schema's root has no say in it.
+  [[nodiscard]] bool takes_rows() const noexcept { return registry_ && (declared_ != nullptr || root_ == nullptr); }
 
  private:
   Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);

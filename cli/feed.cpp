@@ -110,7 +110,8 @@ Result<std::optional<Piece>> Feed::next_piece() {
     if (name == "-" && typed_) note(concat("Type ", lines ? "lines" : "JSON", " to send. End with Ctrl-D."));
     const Splitter::Mode json = rules_.strict ? Splitter::Mode::strict_json : Splitter::Mode::json;
     // As text, a message may be longer than it is on the link: indented, or in hexadecimal.
-    splitter_.emplace(input_.emplace(name, keep_waiting_), lines ? Splitter::Mode::lines : json, 4 * max_message_);
+    splitter_.emplace(input_.emplace(name, keep_waiting_), lines ? Splitter::Mode::lines : json, 4 * max_message_,
+                      arguments_->each);
     place_.source = input_name(name);
   }
 }

@@ -64,6 +64,7 @@ Command send_command(const Common& common) {
           "Reads JSON values, one after another in any layout, and sends each as one compact message. A listener waits "
           "for its first peer. It stops at the first bad message, and succeeds only when everything has left.",
           {{"--type", "CLASS", &A::type, "the class of the values, for the envelope that is added to each"},
+           {"--each", "", &A::each, "send each element of an array as a message of its own"},
            common.text,
            common.hex,
            {"--rate", "HZ", &A::rate, "send this many messages a second", "", {}, 1},
@@ -110,6 +111,7 @@ Command convert_command(const Common& common) {
        common.pretty,
        common.compact,
        {"--dialect", "NAME", &A::dialect, "standard, or unreal for what Unreal writes", "", {"standard", "unreal"}},
+       {"--lines", "", &A::lines, "read JSON Lines as one array, as is the default for *.jsonl and *.ndjson"},
        {"--crlf", "", &A::crlf, "end lines with CR LF"},
        common.strict,
        common.schema,

@@ -16,9 +16,11 @@ Error interruption() { return {ErrorCode::closed, "interrupted"}; }
 
 Error no_peer(const Link& link, double seconds) {
   const LinkStatus status = link.status();
-  std::string cause = status.listener ? "no peer connected" : "no answer; the host may be down, or behind a firewall";
+  const std::string address = link.address();
+  std::string cause = status.listener ? "no peer connected"
+                                      : concat("no answer; ", why_no_answer(address.substr(0, address.find(':'))));
   if (status.last_error) cause = status.last_error->reason();
-  return {ErrorCode::timeout, concat("gave up after ", seconds_text(seconds), ": ", cause), {link.address()}};
+  return {ErrorCode::timeout, concat("gave up after ", seconds_text(seconds), ": ", cause), {address}};
 }
 
 Result<void> await_peer(const Link& link, std::optional<double> seconds) {

@@ -124,7 +124,7 @@ Result<void> check_operands(const Command& command, const std::vector<std::strin
 Result<void> check_together(const Arguments& given) {
   const bool schema = !given.schema.empty();
   const std::string_view not_json = given.text ? "--text" : "--hex";
-  const std::array<std::tuple<bool, std::string_view, std::string_view>, 9> clashes{{
+  const std::array<std::tuple<bool, std::string_view, std::string_view>, 10> clashes{{
       {given.text && given.hex, "--text", "--hex"},
       {given.pretty && given.compact, "--pretty", "--compact"},
       {given.loop && given.repeat, "--loop", "--repeat"},
@@ -132,6 +132,7 @@ Result<void> check_together(const Arguments& given) {
       {(given.text || given.hex) && schema, not_json, "--schema"},
       {(given.text || given.hex) && !given.type.empty(), not_json, "--type"},
       {(given.text || given.hex) && !given.classes.empty(), not_json, "--class"},
+      {(given.text || given.hex) && given.each, not_json, "--each"},
       {(given.text || given.hex) && given.pretty, not_json, "--pretty"},
       {(given.text || given.hex) && given.strict, not_json, "--strict"},
   }};

@@ -34,11 +34,18 @@ std::string time_of(const Delivery& delivery) {
   return concat(text, '.', std::to_string(1'000'000 + (since_epoch - whole).count()).substr(1), 'Z');
 }
 
-std::string advice_on_not_json(std::string_view frame, std::string_view message) {
-  const Result<SharedFraming> framing = parse_framing(frame);
-  std::string advice = framing ? advice_on_message(**framing, message) : "";
+/// A message has no file's name for a line and column to follow.
+Error in_message(const Error& error, const std::string& message) {
+  const std::string at = error.line() == 0 ? "" : concat(", line ", error.line(), ", column ", error.column());
+  return {error.code(), error.reason(), {.source = message + at, .path = error.path()}};
+}
+
+std::string advice_on_content(std::string_view frame, std::string_view message) {
+  if (message.empty() && frame.starts_with("size") && !frame.starts_with("size4")) {
+    return "The zeros of a longer size header look like this: try frame=size4.";
+  }
   const std::string_view text = trimmed(without_trailing_nuls(message));
-  if (!advice.empty() || text.empty() || opens_container(text.front())) return advice;
+  if (text.empty() || opens_container(text.front())) return "";
   const bool binary = !is_utf8(text) || std::ranges::any_of(text, [](char c) { return is_control(c) && !is_space(c); });
   return binary ? concat("It starts with ", hex_preview(message, 8), " and looks binary: try --hex.")
                 : "If it is plain text, try --text.";
@@ -103,7 +110,7 @@ bool Printer::write_json(const Delivery& delivery) {
   std::vector<Error> warnings;
   const Result<void> rewritten = documents_->rewrite(json, out_, warnings);
   if (rewritten || rewritten.error().code() > ErrorCode::encoding) name_settings(delivery);
-  for (const Error& warning : warnings) warnings_.show(warning.in(concat("message ", seen_)));
+  for (const Error& warning : warnings) warnings_.show(in_message(warning, concat("message ", seen_)));
   if (!rewritten) {
     refuse(delivery, rewritten.error());
     return false;
@@ -140,11 +147,17 @@ void Printer::name_settings(const Delivery& delivery) {
 }
 
 void Printer::refuse(const Delivery& delivery, const Error& error) {
-  const bool not_json = error.code() == ErrorCode::syntax || error.code() == ErrorCode::encoding;
-  const std::string advice = not_json ? advice_on_not_json(delivery.frame(), bytes_of(delivery)) : "";
+  const std::string source = concat("peer ", delivery.peer().address(), ": message ", seen_);
+  std::string advice;
+  if (error.code() == ErrorCode::syntax || error.code() == ErrorCode::encoding) {
+    const Result<SharedFraming> framing = parse_framing(delivery.frame());
+    if (framing) advice = advice_on_message(**framing, bytes_of(delivery));
+    // Where the rule is wrong, what the reader made of the bytes would only distract.
+    if (!advice.empty()) return watch_->add_error({error.code(), concat(source, " is not JSON. ", advice)});
+    advice = advice_on_content(delivery.frame(), bytes_of(delivery));
+  }
   const Error advised(error.code(), concat(error.reason(), advice.empty() ? "" : ". ", advice), error.place());
-  watch_->add_error(advised.in(concat("peer ", delivery.peer().address(), ", message ", seen_)),
-                    excerpt_of(delivery.text(), error.place()));
+  watch_->add_error(in_message(advised, source), excerpt_of(delivery.text(), error.place()));
 }
 
 }  // namespace waybill::cli

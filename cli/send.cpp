@@ -78,6 +78,7 @@ class Sender {
         feed_(&feed),
         link_(&link),
         listens_(address.listens()),
+        chose_overflow_(address.parts().option("overflow").has_value()),
         timeout_(arguments.timeout.value_or(default_timeout)),
         listener_(arguments, address, link) {
     feed.while_waiting([this] { return keep_waiting(); });
@@ -154,6 +155,10 @@ class Sender {
       return {};
     }
     const ErrorCode code = sent.error().code();
+    if (code == ErrorCode::queue_full && !chose_overflow_) {
+      return Error(code, concat("gave up: the peer has taken nothing for ", seconds_text(timeout_)),
+                   {link_->address()});
+    }
     if (code != ErrorCode::frame && code != ErrorCode::limit) return sent;
     feed_->refuse({code, sent.error().reason()});
     return {};
@@ -205,6 +210,7 @@ class Sender {
   Feed* feed_;
   Link* link_;
   bool listens_;
+  bool chose_overflow_;
   double timeout_;
   Listener listener_;
   Clock::time_point began_ = Clock::now();

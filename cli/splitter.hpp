@@ -25,8 +25,9 @@ class Splitter {
     strict_json,  ///< The bytes as they are, with only white space passed over.
   };
 
-  /// A piece of more than `most` bytes is an error.
-  Splitter(Input& input, Mode mode, std::size_t most) noexcept : input_(&input), mode_(mode), most_(most) {}
+  /// A piece of more than `most` bytes is an error. With `opens_arrays`, an outermost array gives its elements.
+  Splitter(Input& input, Mode mode, std::size_t most, bool opens_arrays = false) noexcept
+      : input_(&input), mode_(mode), most_(most), opens_arrays_(opens_arrays) {}
 
   /// Nothing at the end. An error has no source unless it is the input's.
   Result<std::optional<Piece>> next();
@@ -35,9 +36,15 @@ class Splitter {
   [[nodiscard]] std::size_t bytes_held() const noexcept { return rest().size(); }
 
  private:
+  /// What came last, apart from gaps and comments.
+  enum class After : std::uint8_t { other, container, opener, element, comma };
+
   Result<std::optional<Piece>> next_line();
   Result<std::optional<Piece>> next_value();
   Result<void> skip_gap();
+  Result<bool> take_punctuation();
+  [[nodiscard]] bool in_array() const noexcept { return after_ >= After::opener; }
+  [[nodiscard]] Error fault(ErrorCode code, std::string reason) const;
   Result<bool> read_more();
   Piece take(std::size_t size);
   [[nodiscard]] std::string_view rest() const noexcept { return std::string_view(held_).substr(taken_); }
@@ -45,6 +52,8 @@ class Splitter {
   Input* input_;
   Mode mode_;
   std::size_t most_;
+  bool opens_arrays_;
+  After after_ = After::other;
   std::string held_;
   std::size_t taken_ = 0;
   std::size_t line_ = 1;

@@ -18,13 +18,20 @@ using namespace std::chrono_literals;
 constexpr Clock::duration lasting = 2s;
 constexpr std::size_t most_peers_explained = 3;
 constexpr std::size_t most_remembered = 1000;
+constexpr std::string_view how_to_see_bytes = "To see all that it sends, use recv with --hex --option frame=none.";
 
 std::string about_held_bytes(const PeerStatus& peer) {
+  // The line end after a value, which the next one's frame would start with, is no mystery.
+  const bool between_values = (peer.frame == "auto" || peer.frame == "json") && peer.messages_received != 0;
+  if (between_values && peer.bytes_held == peer.held_preview.size() && trimmed(peer.held_preview).empty()) return "";
   const std::string preview = hex_preview(peer.held_preview, 24);
   const Result<SharedFraming> framing = parse_framing(peer.frame);
   std::string advice = framing ? advice_on_stream(**framing, peer.held_preview) : "";
-  if (advice.find("probably") == std::string::npos) {
-    advice = peer.frame == "auto" ? "They are no whole JSON message. To see them all: --hex --option frame=none"
+  constexpr std::string_view inference = ", so it ";
+  if (const std::size_t at = advice.find(inference); at != std::string::npos) {
+    advice.replace(0, at + inference.size(), "It ");
+  } else {
+    advice = peer.frame == "auto" ? concat("They are no whole JSON message. ", how_to_see_bytes)
                                   : "Either the rest is late, or the peer uses another frame= rule.";
   }
   return concat("peer ", peer.peer.address(), " has sent ", counted(peer.bytes_held, "byte"),
@@ -59,7 +66,10 @@ void Watch::on_error(const Error& error) {
                               error.reason().starts_with("cannot connect");
   if (cannot_connect) return say_once(concat(error.reason(), "; still trying"));
   if (error.code() == ErrorCode::io) file_failed_ = true;
-  add_error(error);
+  const bool unrecognised = error.code() == ErrorCode::frame &&
+                            error.reason().find("finds no JSON") != std::string::npos &&
+                            error.reason().find("probably") == std::string::npos;
+  add_error(unrecognised ? Error(error.code(), concat(error.reason(), ' ', how_to_see_bytes), error.place()) : error);
 }
 
 void Watch::add_error(const Error& error, std::string_view excerpt) {
@@ -108,7 +118,7 @@ void Watch::explain_status(bool expecting, Clock::duration patience) {
 std::string Watch::about_absence(const LinkStatus& status) const {
   if (status.state == LinkState::connecting) {
     if (status.last_error || !has_connections_) return "";
-    return "no answer yet: the host may be down, or a firewall may be dropping the connection";
+    return concat("no answer yet: ", why_no_answer(address_.family()));
   }
   if (status.state != LinkState::listening) return "";
   const std::string_view absent = address_.is("udp-listen") ? "no peer yet: no datagram has come." : "no peer yet.";
@@ -131,6 +141,12 @@ std::string Watch::about_peer(const PeerStatus& peer, bool expecting) const {
   if (address_.is("shm-slot")) return "nothing has been written to the shared memory yet";
   if (address_.is("nats")) return "the server is connected, but nothing has been published to this subject";
   return concat("peer ", peer.peer.address(), " is connected, but has sent nothing");
+}
+
+std::string why_no_answer(std::string_view scheme) {
+  const bool shakes_hands = scheme == "ws" || scheme == "wss" || scheme == "tls" || scheme == "nats";
+  return concat("the host may be down or behind a firewall",
+                shakes_hands ? concat(", or the server may not speak ", scheme) : "");
 }
 
 std::string seconds_text(double seconds) {

@@ -64,6 +64,9 @@ class Watch {
   Throttle note_throttle_;
 };
 
+/// The likely causes, for a client that has been neither accepted nor refused.
+std::string why_no_answer(std::string_view scheme);
+
 /// The timeout as the user gave it: `0.5 s`.
 std::string seconds_text(double seconds);
 /// At most a century, so that a deadline cannot overflow.

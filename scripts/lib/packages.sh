@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev libglm-dev libeigen3-dev
-  nats-server chromium iproute2 openssl
+  nats-server chromium iproute2 openssl zsh groff-base
   "${PYTHON_PACKAGES[@]}"
 )
 BENCH_PACKAGES=(
