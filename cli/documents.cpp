@@ -11,6 +11,7 @@
 #include "excerpt.hpp"
 #include "input.hpp"
 #include "reflect/instances.hpp"
+#include "schema/loading.hpp"
 
 namespace waybill::cli {
 namespace {
@@ -65,7 +66,8 @@ Exit Documents::prepare() {
   registry_ = std::make_unique<Registry>();
   options_.registry = registry_.get();
   std::vector<Error> warnings;
-  const Result<const Type*> root = Error(ErrorCode::unsupported, "this build cannot load schemas");
+  const Result<const Type*> root =
+      schema::load(text.view(), input_name(rules_.schema), {.registry = registry_.get(), .warnings = &warnings});
   for (const Error& warning : warnings) warn(warning.in(input_name(rules_.schema)).message());
   if (!root) return fail(root.error().in(input_name(rules_.schema)), excerpt_of(text.view(), root.error().place()));
   root_ = *root;

@@ -8,6 +8,7 @@ add_subdirectory(reflect)
 add_subdirectory(json)
 add_subdirectory(codec)
 add_subdirectory(unreal)
+add_subdirectory(schema)
 
 if(WAYBILL_LINKS)
   find_package(Boost 1.81 CONFIG REQUIRED)

@@ -5,5 +5,7 @@
 #include <waybill/codec/fields.hpp>
 #include <waybill/reflect/macros.hpp>
 #include <waybill/reflect/registry.hpp>
+#include <waybill/schema/builder.hpp>
+#include <waybill/schema/schema.hpp>
 #include <waybill/unreal.hpp>
 #include <waybill/value/value.hpp>

@@ -4,3 +4,4 @@ target_sources(waybill_json PRIVATE
   encode_pointers.cpp encode_scalars.cpp fields.cpp graph.cpp number_text.cpp plan.cpp reading.cpp spellings.cpp
   targets.cpp ticks.cpp variants.cpp writing.cpp)
 target_sources(waybill_json PRIVATE color_text.cpp decode_unreal.cpp struct_text.cpp)
+target_sources(waybill_json PRIVATE encode_present.cpp)

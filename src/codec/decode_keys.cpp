@@ -128,7 +128,7 @@ const char* Decoder::read_unknown_key(const char* key_at, const char* at, const 
     if (after == nullptr || transient_ || graph() == nullptr) return after;
     return graph_->keep(*this, at, unknown, kept) ? after : nullptr;
   }
-  const bool refused = strict() || options_->refuse_unknown_keys;
+  const bool refused = strict() || options_->refuse_unknown_keys || plan.info->own.closed;
   if (!refused && !takes_warning()) return skip_value(at);
   const std::string_view key = string_at(key_at);
   std::string reason =

@@ -251,7 +251,16 @@ const char* Decoder::read_text(const char* at, const Type& type, void* value) {
 
 const char* Decoder::read_enum(const char* at, const Type& type, void* value) {
   const Type& number = *table_of(type).element;
-  if (is_digit(peek(at)) || peek(at) == '-') return read_integer(at, number, value);
+  const auto read_numbered = [&]() -> const char* {
+    const EnumInfo& info = detail::enum_info(type);
+    if (!info.closed) return read_integer(at, number, value);
+    std::int64_t bits = 0;
+    const char* after = read_integer(at, type_of<std::int64_t>(), &bits);
+    if (after == nullptr) return nullptr;
+    if (info.entry_for(bits) != nullptr) return detail::store_integer(number, value, bits), after;
+    return fail(at, ErrorCode::unknown_enumerator, concat(shown(at), " is not the number of a ", info.name));
+  };
+  if (is_digit(peek(at)) || peek(at) == '-') return read_numbered();
   if (peek(at) != '"') return mismatch(at, concat("the name of a ", type.name()));
   std::string_view name;
   const char* after = read_string(at, name);
@@ -263,7 +272,7 @@ const char* Decoder::read_enum(const char* at, const Type& type, void* value) {
   const Result<std::int64_t> found =
       info.flags ? flags_named(info, name, strict()) : enumerator_named(info, name, strict());
   if (found) return detail::store_integer(number, value, static_cast<std::uint64_t>(*found)), after;
-  if (takes_text() && !number_in_text(name, true).value_or("").empty()) return read_integer(at, number, value);
+  if (takes_text() && !number_in_text(name, true).value_or("").empty()) return read_numbered();
   return fail(at, found.error());
 }
 

@@ -163,7 +163,9 @@ char* Encoder::write_body(char* at, const Plan& plan, const void* object, std::u
   if (id != 0) at = put_id(at, id);
   if (plan.envelope_keys == 2 && !for_unreal() && passes_for_envelope(plan, object)) at = put(at, R"("$version":1,)");
   at = write_versions(at, plan);
-  if (at != nullptr && !plan.info->fields.empty()) {
+  if (at != nullptr && plan.omits) {
+    at = write_present_fields(at, plan, object);
+  } else if (at != nullptr && !plan.info->fields.empty()) {
     // The steps open and close an object of their own, whose braces give way to what is around them.
     const std::size_t joint = offset_of(--at);
     const char before = *at;

@@ -60,6 +60,9 @@ class Encoder : public json::Writer {
   /// Replaces `removed` bytes at `offset` with `text`, in what ends at `at`.
   char* splice(char* at, std::size_t offset, std::size_t removed, std::string_view text);
 
+  // encode_present.cpp
+  char* write_present_fields(char* at, const Plan& plan, const void* object);
+
   // encode_scalars.cpp
   char* write_enum(char* at, const Type& type, const void* value);
   char* write_text(char* at, const Type& type, const void* text);

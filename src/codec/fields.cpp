@@ -8,6 +8,7 @@
 #include "core/path.hpp"
 #include "json/reader.hpp"
 #include "reflect/instances.hpp"
+#include "reflect/runtime.hpp"
 #include "reflect/state.hpp"
 
 namespace waybill {
@@ -52,7 +53,7 @@ Result<Reference> contents_of(Reference holder) {
       const auto& variant = operations_of<detail::VariantOperations>(type);
       held = variant.get(holder.address, index);
       if (held != nullptr) held_type = variant.types[index];
-    } else {
+    } else if (held = detail::checked_value(holder); held == nullptr) {
       return detail::most_derived(holder).value_or(holder);
     }
     if (held == nullptr) return Error(ErrorCode::missing_key, concat("it is inside an empty ", type.name()));

@@ -106,6 +106,8 @@ std::shared_ptr<Plan> make_plan(const Type& type, Naming naming, Casing casing) 
   plan.writes_plainly = !plan.problem && plan.versions.empty() && !info.catch_all && !like_envelope;
   plan.reads_plainly = plan.writes_plainly && !plan.has_hooks;
   plan.starts_plainly = plan.reads_plainly && (info.fields.empty() || role_of(info.fields[0].key) == Role::unknown);
+  plan.omits = std::ranges::any_of(info.fields, [](const FieldInfo& field) { return field.is_absent != nullptr; });
+  plan.writes_plainly = plan.writes_plainly && !plan.omits;
   if (plan_slot(naming, casing) != 0) return made;
   for (const Step& step : plan.steps) {
     if (step.type != nullptr) plan.step_of_field.push_back(&step);

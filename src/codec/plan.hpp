@@ -80,6 +80,8 @@ struct Plan {
   bool starts_plainly = false;
   bool polymorphic = false;
   bool has_hooks = false;
+  /// Whether some field is not written until it has a value.
+  bool omits = false;
   /// How many of the keys `Type` and `Body` name a field.
   int envelope_keys = 0;
   /// `{"Type":"Name","Body":`

@@ -58,6 +58,8 @@ struct FieldInfo {
   std::string unreal_key{};
   std::vector<std::string> aliases{};
   bool required = false;
+  /// Set for a member that is not written until it has a value.
+  bool (*is_absent)(const Type& type, const void* value) = nullptr;
 };
 
 struct Upgrade {
@@ -94,6 +96,8 @@ struct ClassSketch {
   /// Makes a run-time class count as polymorphic, and so have an envelope by default.
   bool polymorphic = false;
   std::string problem;
+  /// Makes an unknown key an error.
+  bool closed = false;
 };
 
 struct ClassInfo;
@@ -145,6 +149,8 @@ struct EnumInfo : TypeInfo {
 
   /// Each value once, ascending, with its position in `entries`.
   std::vector<std::pair<std::int64_t, std::uint32_t>> by_value;
+  /// Makes a number that has no name an error.
+  bool closed = false;
 };
 
 /// A compiled type's info lasts as long as the process. A run-time type makes its own with one of the `make_`

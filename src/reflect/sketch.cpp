@@ -5,7 +5,7 @@
 #include <waybill/reflect/detail/member_names.hpp>
 
 #include "core/text.hpp"
-#include "reflect/info.hpp"
+#include "reflect/runtime.hpp"
 
 namespace waybill {
 namespace detail {
@@ -87,6 +87,17 @@ MemberOptions& MemberOptions::unreal_key(std::string_view key) {
 
 MemberOptions& MemberOptions::required() {
   sketch_->members[index_].required = true;
+  return *this;
+}
+
+MemberOptions& MemberOptions::omit_if_empty() {
+  detail::FieldInfo& member = sketch_->members[index_];
+  const detail::Form form = detail::form_of(*member.type);
+  if (form == detail::Form::optional || form == detail::Form::pointer || form == detail::Form::object) {
+    member.is_absent = &detail::is_absent;
+  } else {
+    sketch_->problem = concat("omit_if_empty is for optionals and pointers, and ", member.name, " is neither");
+  }
   return *this;
 }
 

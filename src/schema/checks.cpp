@@ -1,0 +1,95 @@
+// Applies a schema's rules to values in memory.
+#include <algorithm>
+
+#include <waybill/codec/convert.hpp>
+
+#include "codec/visit.hpp"
+#include "reflect/instances.hpp"
+#include "schema/validator.hpp"
+
+namespace waybill::schema {
+namespace {
+
+using detail::as;
+using detail::Form;
+using detail::Reference;
+
+bool has_reference(const Value& value) {
+  return value["$ref"].is_string() || std::ranges::any_of(value.elements(), has_reference) ||
+         std::ranges::any_of(value.members(), [](const auto& member) { return has_reference(member.value); });
+}
+
+/// As many nulls as a list has elements, or a map's keys with a null for each.
+Value outline_of(Reference container) {
+  const Type& type = *container.type;
+  const bool is_map = detail::form_of(type) == Form::map;
+  Value outline = is_map ? Value::object() : Value::array();
+  auto add = [&](const void* key, const void*) {
+    (is_map ? outline[as<std::string>(key)] : outline[outline.size()]) = nullptr;
+    return true;
+  };
+  if (is_map) {
+    detail::operations_of<detail::MapOperations>(type).each(type, container.address, codec::visit_with(add), &add);
+  } else if (const auto& list = detail::operations_of<detail::ListOperations>(type); list.run == nullptr) {
+    list.each(type, container.address, codec::visit_with(add), &add);
+  } else if (const std::size_t count = list.run(type, container.address).count; count != 0) {
+    outline[count - 1] = nullptr;
+  }
+  return outline;
+}
+
+class RuleCheck final : public detail::Check {
+ public:
+  RuleCheck(std::shared_ptr<const Document> document, std::vector<Rule> rules)
+      : document_(std::move(document)), rules_(std::move(rules)) {
+    needs_elements_ = std::ranges::any_of(rules_, [](const Rule& rule) {
+      const Word word = rule.keyword->word;
+      return word < Word::min_items || word > Word::required || word == Word::unique_items;
+    });
+  }
+
+  [[nodiscard]] Result<void> test(Reference value) const override {
+    const Form form = detail::form_of(*value.type);
+    if (form == Form::value) return test(as<Value>(value.address));
+    if (form == Form::string) return test(Value(as<std::string>(value.address)));
+    if (form == Form::float32) return test(Value(as<float>(value.address)));
+    if (form == Form::float64) return test(Value(as<double>(value.address)));
+    if (form == Form::uint64) return test(Value(as<std::uint64_t>(value.address)));
+    if (detail::is_integer(form)) return test(Value(detail::load_integer(form, value.address)));
+    const bool is_container =
+        form == Form::map || (form == Form::list && detail::form_of(*value.type->element()) != Form::byte);
+    if (is_container && !needs_elements_ && detail::runtime_of(*value.type) != nullptr) return test(outline_of(value));
+    const Result<Value> written = detail::write_document(value, {.max_depth = document_->max_depth()});
+    // A part of a graph cannot be written alone, and each of its objects is distinct anyway.
+    if (!written) return written.error().code() == ErrorCode::reference ? Result<void>() : written.error();
+    return test(*written);
+  }
+
+  // A reference would lead nowhere in another schema.
+  void describe(Value& schema) const override {
+    for (const Rule& rule : rules_) {
+      if (rule.keyword->word == Word::reference || has_reference(*rule.argument)) continue;
+      if (rule.keyword->word > Word::dependent && has_reference(*rule.node)) continue;
+      schema[rule.keyword->name] = *rule.argument;
+      for (const std::string_view partner : {"then", "else", "minContains", "maxContains", "nullable"}) {
+        const Value* argument = rule.node->find(partner);
+        if (argument != nullptr && !has_reference(*argument)) schema[partner] = *argument;
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Result<void> test(const Value& value) const { return validate(*document_, rules_, value); }
+
+  std::shared_ptr<const Document> document_;
+  std::vector<Rule> rules_;
+  bool needs_elements_;
+};
+
+}  // namespace
+
+std::shared_ptr<const detail::Check> make_check(std::shared_ptr<const Document> document, std::vector<Rule> rules) {
+  return std::make_shared<RuleCheck>(std::move(document), std::move(rules));
+}
+
+}  // namespace waybill::schema

@@ -1,0 +1,112 @@
+// Takes a schema from its text to a registry: all of its classes, or none.
+#include "schema/loading.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <waybill/codec/convert.hpp>
+
+#include "core/files.hpp"
+#include "reflect/state.hpp"
+#include "schema/defining.hpp"
+
+namespace waybill {
+namespace schema {
+namespace {
+
+using detail::RegistryState;
+
+Result<void> report(const std::vector<Error>& warnings, const SchemaOptions& options) {
+  if (options.strict && !warnings.empty()) return warnings.front();
+  for (const Error& warning : warnings) {
+    if (options.warnings != nullptr) {
+      options.warnings->push_back(warning);
+    } else {
+      std::fprintf(stderr, "waybill: warning: %s\n", warning.message().c_str());
+    }
+  }
+  return {};
+}
+
+void add_classes(const Model& model, RegistryState& registry) {
+  for (const Class& owner : model.classes) {
+    if (owner.named && owner.made != nullptr) registry.add(*owner.made);
+  }
+}
+
+Result<void> define(const Input& input, const SchemaOptions& options, Model& model) {
+  RegistryState& home = RegistryState::of(options.registry);
+  const std::scoped_lock lock(detail::reflection().lock);
+  ByName<const Type*> registered;
+  if (input.base != nullptr) registered.emplace(input.base->name(), input.base);
+  for (const Type* type : home.classes) registered.emplace(type->name(), type);
+  if (const Result<void> done = model.document->read(registered); !done) return done;
+  if (const Result<void> done = read_model(model, registered, input.compiled); !done) return done;
+  if (input.expects_classes && std::ranges::none_of(model.classes, &Class::named)) {
+    model.document->warn(model.document->root(),
+                         "this schema names no class; give an object's schema a title, or put it under $defs");
+  }
+
+  const auto definitions = std::make_shared<Definitions>();
+  if (const Result<void> done = define_types(model, *definitions, home); !done) return done;
+  {
+    // Defaults may name any of the new classes, which no other thread may see yet.
+    const Registry rehearsal;
+    RegistryState::of(rehearsal).classes = home.classes;
+    add_classes(model, RegistryState::of(rehearsal));
+    definitions->registry = &rehearsal;
+    const Result<void> done = define_defaults(model, *definitions);
+    definitions->registry = options.registry;
+    if (!done) return done;
+  }
+  if (const Result<void> done = report(model.document->warnings(), options); !done) return done;
+  home.owned.push_back(definitions);
+  add_classes(model, home);
+  return {};
+}
+
+Result<void> load_named_classes(Input input, const SchemaOptions& options) {
+  input.expects_classes = true;
+  Model model;
+  return load(input, options, model);
+}
+
+}  // namespace
+
+Result<void> load(const Input& input, const SchemaOptions& options, Model& model) {
+  model.document = std::make_shared<Document>(input.text, input.source, input.has_lines, options.max_depth);
+  return define(input, options, model);
+}
+
+Result<const Type*> load(std::string_view text, std::string source, const SchemaOptions& options) {
+  Model model;
+  if (const Result<void> done = load({text, std::move(source)}, options, model); !done) return done.error();
+  const Shape* root = model.root;
+  if (root == nullptr) return nullptr;
+  const auto is_record = [](const Shape* part) { return part->kind == Shape::Kind::record; };
+  if (root->kind == Shape::Kind::variant && std::ranges::all_of(root->parts, is_record)) {
+    return root->parts.size() == 1 ? root->parts[0]->type : nullptr;
+  }
+  if (root->kind == Shape::Kind::pointer) return root->of != nullptr ? &root->of->type() : nullptr;
+  return root->type;
+}
+
+}  // namespace schema
+
+Result<void> load_classes(const std::filesystem::path& path, const SchemaOptions& options) {
+  Buffer text;
+  if (const Result<void> read = read_file(path, text, options.max_file); !read) return read;
+  return schema::load_named_classes({text.view(), path_text(path)}, options);
+}
+
+Result<void> classes_from_json(std::string_view schema, const SchemaOptions& options) {
+  return schema::load_named_classes({schema}, options);
+}
+
+Result<void> classes_from_value(const Value& schema, const SchemaOptions& options) {
+  const Result<std::string> text = to_json(schema, {.max_depth = options.max_depth});
+  if (!text) return text.error();
+  return schema::load_named_classes({.text = *text, .has_lines = false}, options);
+}
+
+}  // namespace waybill

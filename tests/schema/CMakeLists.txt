@@ -1,0 +1,1 @@
+waybill_add_test(schema SOURCES loading_test.cpp LIBRARIES waybill::json)
