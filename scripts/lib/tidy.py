@@ -23,7 +23,7 @@ MOST_PER_UNIT = 16
 TYPE = re.compile(r"^(?:struct|class|union|enum(?: class)?|concept|using|#define) (\w+)(?:[ (]|$)", re.MULTILINE)
 FUNCTION_OR_VARIABLE = re.compile(r"^[\w\[][\w:<>,&*\[\] ]*[ &*]([a-z_]\w*)(?:\(| =|\{|\[|;)", re.MULTILINE)
 # Flags that do not change what a source means, or that only GCC can use.
-IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*)|-W(no-)?invalid-pch|-c")
+IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*|no-gnu-unique)|-W(no-)?invalid-pch|-c")
 
 
 @dataclass
