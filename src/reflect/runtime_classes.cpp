@@ -11,7 +11,7 @@ namespace {
 
 const RuntimeType& as_runtime(const Type& type) noexcept { return static_cast<const RuntimeType&>(type); }
 
-void* create(const Type& type, void* where, const Construction& /*construction*/) {
+void* create_runtime(const Type& type, void* where, const Construction& /*construction*/) {
   if (where == nullptr) return new_value(type);
   table_of(type).construct(type, where);
   return where;
@@ -71,7 +71,7 @@ RuntimeType& RuntimeTypes::declare_class(std::string name) {
 Result<std::shared_ptr<ClassInfo>> RuntimeTypes::lay_out(RuntimeType& type, const Type* base, ClassSketch sketch,
                                                          bool abstract) {
   const auto operations = std::make_shared<ClassOperations>();
-  operations->create = abstract ? nullptr : &create;
+  operations->create = abstract ? nullptr : &create_runtime;
   operations->dispose = &delete_value;
   operations->abstract = abstract;
   Table& table = type.table();

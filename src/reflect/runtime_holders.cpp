@@ -10,11 +10,11 @@ namespace {
 /// An optional holds a larger value, or a class, on the heap, so that an empty one costs little.
 constexpr std::size_t largest_in_place = 64;
 
-const Type& element_of(const Type& type) noexcept { return *table_of(type).element; }
+const Type& held_by(const Type& type) noexcept { return *table_of(type).element; }
 
 // An optional in place always holds a value, which is a fresh one while the flag after it is false.
 bool& flag_of(const Type& type, const void* optional) noexcept {
-  return as<bool>(static_cast<const char*>(optional) + table_of(element_of(type)).size);
+  return as<bool>(static_cast<const char*>(optional) + table_of(held_by(type)).size);
 }
 
 void reset_in_place(const Type& type, void* optional) {
@@ -33,14 +33,14 @@ constexpr OptionalOperations optional_in_place{
     }};
 
 void reset_box(const Type& type, void* optional) {
-  delete_value(element_of(type), std::exchange(as<void*>(optional), nullptr));
+  delete_value(held_by(type), std::exchange(as<void*>(optional), nullptr));
 }
 
 constexpr OptionalOperations boxed_optional{
     [](const Type&, const void* optional) -> const void* { return as<void*>(optional); }, &reset_box,
     [](const Type& type, void* optional, void*) {
       reset_box(type, optional);
-      return as<void*>(optional) = new_value(element_of(type));
+      return as<void*>(optional) = new_value(held_by(type));
     }};
 
 const std::vector<const Type*>& parts_of(const Type& type) noexcept {
@@ -124,7 +124,7 @@ struct Checked {
 
 bool take_if_it_passes(void* offered, void* object, bool /*fresh*/, Visit refuse, void* state) {
   Checked& checked = as<Checked>(object);
-  const Type& element = element_of(*checked.type);
+  const Type& element = held_by(*checked.type);
   if (const Result<void> verdict = checked.type->check->test({&element, offered}); !verdict) {
     return refuse(state, nullptr, &verdict.error());
   }

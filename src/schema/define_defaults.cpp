@@ -33,7 +33,7 @@ Result<void> read_default(std::string_view text, Reference value, Definitions& d
   return done;
 }
 
-std::string text_of(Reference value) { return detail::write_json(value, {}).value_or(""); }
+std::string written_text(Reference value) { return detail::write_json(value, {}).value_or(""); }
 
 class Defaults {
  public:
@@ -69,7 +69,7 @@ class Defaults {
   void give(Recipe& recipe, const FieldInfo& field, Member& member) {
     const Type& type = *field.type;
     const std::string text = to_json(*member.fallback, {.max_depth = document_->max_depth()}).value_or("");
-    definitions_->trial.emplace();
+    definitions_->trial = Definitions::Trial{};
     detail::Temporary before(type);
     detail::Temporary after(type);
     const Result<void> read = before.construct() && after.construct()
@@ -93,7 +93,7 @@ class Defaults {
     } else if (has_place && detail::is_plain_data(type)) {
       recipe.patch(offset, detail::table_of(type).size, after.address(), member.inherited ? nullptr : before.address());
     } else if (member.inherited || field.is_absent != nullptr ||
-               text_of({&type, before.address()}) != text_of({&type, after.address()})) {
+               written_text({&type, before.address()}) != written_text({&type, after.address()})) {
       const auto fill = [text, &type, definitions = definitions_](void* value) {
         (void)read_default(text, {&type, value}, *definitions);
       };
@@ -117,7 +117,7 @@ Result<void> define_defaults(Model& model, Definitions& definitions) {
   }
   for (const Class* owner : model.order) {
     if (owner->made == nullptr || owner->made->recipe.fills.empty()) continue;
-    definitions.trial.emplace();
+    definitions.trial = Definitions::Trial{};
     detail::Temporary(*owner->made).construct();
     if (!definitions.trial->endless) continue;
     return model.document->fault(
