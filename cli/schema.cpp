@@ -1,0 +1,96 @@
+// waybill schema infer, and waybill schema cpp.
+#include <waybill/codec/convert.hpp>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "core/text.hpp"
+#include "display.hpp"
+#include "documents.hpp"
+#include "excerpt.hpp"
+#include "input.hpp"
+#include "schema/generating.hpp"
+#include "schema/inferring.hpp"
+#include "schema/loading.hpp"
+#include "splitter.hpp"
+#include "system.hpp"
+
+namespace waybill::cli {
+namespace {
+
+std::string_view without_folders(std::string_view name) { return name.substr(name.find_last_of("/\\") + 1); }
+
+/// `PlayerState` for `logs/player_state.jsonl`.
+std::string name_for_samples(const Arguments& arguments) {
+  if (!arguments.type.empty()) return arguments.type;
+  const std::string_view file = arguments.operands.size() == 1 ? without_folders(arguments.operands[0]) : "";
+  const bool is_telling = !file.empty() && is_letter(file.front());
+  return is_telling ? schema::type_name(file.substr(0, file.find('.'))) : "Message";
+}
+
+/// Adds each JSON value of the file, and counts it.
+Exit add_samples(const std::string& name, const Arguments& arguments, schema::Inference& inference,
+                 std::uint64_t& count) {
+  Input input(name, [] { return Result<void>(); });
+  const auto most = static_cast<std::size_t>(arguments.max_file.value_or(limits::max_file));
+  Splitter splitter(input, Splitter::Mode::json, most);
+  Throttle throttle;
+  for (;;) {
+    const Result<std::optional<Piece>> next = splitter.next();
+    if (!next) return fail(next.error().in(input_name(name)));
+    if (!*next) return Exit::done;
+    const Piece& piece = **next;
+    const Place start{input_name(name), piece.line, piece.column};
+    std::vector<Error> warnings;
+    const Result<Value> sample = from_json<Value>(piece.text, {.warnings = &warnings});
+    if (!sample) {
+      return fail(placed_in_whole(sample.error(), start), excerpt_of(piece.text, sample.error().place(), piece.line));
+    }
+    for (const Error& warning : warnings) {
+      if (throttle.admits()) warn(placed_in_whole(warning, start).message());
+    }
+    inference.add(*sample);
+    ++count;
+    if (progress_is_due()) show_progress(concat("reading ", input_name(name), ": ", counted(count, "sample")));
+  }
+}
+
+}  // namespace
+
+Exit run_schema_infer(const Arguments& arguments) {
+  schema::Inference inference(name_for_samples(arguments), !arguments.type.empty());
+  std::uint64_t count = 0;
+  for (const std::string& name : arguments.operands.empty() ? std::vector<std::string>{"-"} : arguments.operands) {
+    if (const Exit added = add_samples(name, arguments, inference, count); added != Exit::done) return added;
+  }
+  if (count == 0) return fail({ErrorCode::schema, "the input holds no JSON, so there is nothing to infer from"});
+  const Result<std::string> text = to_json(inference.schema(), {.pretty = true});
+  if (!text) return fail(text.error());
+  const bool to_screen = arguments.output.empty() && (is_terminal(standard_output) || output_has_colour());
+  const std::string lines = text->ends_with('\n') ? *text : *text + "\n";
+  return print_last(to_screen ? json_for_terminal(lines, output_has_colour()) : lines, arguments.output);
+}
+
+Exit run_schema_cpp(const Arguments& arguments) {
+  const std::string name = arguments.operands.empty() ? "-" : arguments.operands[0];
+  Buffer text;
+  if (const Result<void> read = read_whole(name, text, arguments.max_file.value_or(limits::max_file)); !read) {
+    return fail(read.error());
+  }
+  Registry registry;
+  std::vector<Error> repeated_below;
+  schema::Model model;
+  const Result<void> loaded =
+      schema::load({text.view(), input_name(name)}, {.registry = &registry, .warnings = &repeated_below}, model);
+  const Result<std::string> header =
+      loaded ? schema::generate_header(model, without_folders(input_name(name)), arguments.name_space) : loaded.error();
+  if (!header) return fail(header.error(), excerpt_of(text.view(), header.error().place()));
+  if (model.classes.empty() && model.enums.empty() && model.root == nullptr) {
+    return fail({ErrorCode::schema,
+                 "this defines no type; if it is a sample, give it to waybill schema infer first",
+                 {input_name(name)}});
+  }
+  for (const Error& warning : model.document->warnings()) warn(warning.message());
+  return print_last(*header, arguments.output);
+}
+
+}  // namespace waybill::cli

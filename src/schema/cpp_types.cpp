@@ -1,0 +1,159 @@
+// Shapes as C++ types, and defaults as their initialisers.
+#include <algorithm>
+#include <limits>
+
+#include <waybill/codec/convert.hpp>
+
+#include "core/text.hpp"
+#include "schema/cpp_text.hpp"
+#include "schema/generating.hpp"
+
+namespace waybill::schema {
+namespace {
+
+using detail::Form;
+using Kind = Shape::Kind;
+
+/// Tuples that share their parts could double in length at each level. What is past this many is a `Value`.
+constexpr std::size_t most_spelled_parts = 1000;
+
+std::optional<std::string> number_literal(Form form, const Value& value) {
+  if (!value.is_number()) return std::nullopt;
+  if (detail::is_real(form)) {
+    const bool single = form == Form::float32;
+    const Result<Value> real = single ? Value(value.get<float>().value_or(0)) : Value(value.get<double>().value_or(0));
+    const std::string text = to_json(*real).value_or("\"");
+    if (text.starts_with('"')) return std::nullopt;
+    return concat(text, text.find_first_of(".eE") == std::string::npos ? ".0" : "", single ? "F" : "");
+  }
+  const Result<std::int64_t> number = value.get<std::int64_t>();
+  if (!number) return concat(value.get<std::uint64_t>().value_or(0), "U");
+  return *number == std::numeric_limits<std::int64_t>::min() ? "INT64_MIN" : concat(*number);
+}
+
+std::optional<std::string> scalar_literal(Form form, const Value& value) {
+  if (form == Form::boolean && value.is_bool()) return value == true ? "true" : "false";
+  if (form == Form::string && value.is_string()) return string_literal(text_of(value));
+  if ((form == Form::value || form == Form::nothing) && value.is_null()) return "{}";
+  return detail::is_integer(form) || detail::is_real(form) ? number_literal(form, value) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_omitted(const Member& member) {
+  return member.omitted && !(member.required && member.shape->kind == Kind::checked);
+}
+
+std::string Generating::visible(const std::string& name) const {
+  return scope_.has(name) ? concat(name_space_.empty() ? "" : "::", name_space_, "::", name) : name;
+}
+
+std::string Generating::name_of(const Class& owner) {
+  const std::string& name = class_names_.at(&owner);
+  if (declared_.insert(&owner).second) forward_declarations_ += concat("struct ", name, ";\n");
+  return visible(name);
+}
+
+std::string Generating::type_of_member(const Member& member) {
+  const std::string type = type_text(*member.shape);
+  if (!is_omitted(member) || member.shape->kind != Kind::checked || type.starts_with("std::optional<")) return type;
+  includes_.insert("optional");
+  return concat("std::optional<", type, ">");
+}
+
+std::string Generating::type_text(const Shape& shape) {
+  parts_left_ = most_spelled_parts;
+  return spell(shape);
+}
+
+std::string Generating::standard(std::string_view header, std::string_view name, const Shape& shape) {
+  includes_.insert(header);
+  std::string arguments = shape.kind == Kind::map ? "std::string" : "";
+  for (const Shape* part : shape.parts) arguments += concat(arguments.empty() ? "" : ", ", spell(*part));
+  if (shape.kind == Kind::fixed_array) arguments += concat(", ", shape.count);
+  if (shape.of != nullptr) arguments += name_of(*shape.of);
+  return concat("std::", name, "<", arguments, ">");
+}
+
+std::string Generating::spell(const Shape& shape) {
+  if (parts_left_ == 0) return "waybill::Value";
+  --parts_left_;
+  switch (shape.kind) {
+    case Kind::enumeration: return visible(enum_names_.at(shape.enumeration).name);
+    case Kind::record: return name_of(*shape.of);
+    case Kind::optional:
+      return shape.recursive ? standard("memory", "unique_ptr", shape) : standard("optional", "optional", shape);
+    case Kind::list: return standard("vector", "vector", shape);
+    case Kind::fixed_array: return standard("array", "array", shape);
+    case Kind::map: return includes_.insert("string"), standard("map", "map", shape);
+    case Kind::tuple: return standard("tuple", "tuple", shape);
+    case Kind::variant: return standard("variant", "variant", shape);
+    case Kind::checked: return report_unenforced(shape.rules), spell(*shape.parts[0]);
+    case Kind::pointer:
+      if (shape.of == nullptr) return "waybill::Object";
+      if (shape.ownership == detail::Ownership::raw) return name_of(*shape.of) + "*";
+      return standard("memory", concat(ownership_names[static_cast<std::size_t>(shape.ownership)], "_ptr"), shape);
+    case Kind::compiled: break;
+  }
+  const Form form = detail::form_of(*shape.type);
+  if (detail::is_integer(form)) return includes_.insert("cstdint"), concat("std::", shape.type->name(), "_t");
+  if (form == Form::string) return includes_.insert("string"), "std::string";
+  if (form == Form::byte) return includes_.insert("cstddef"), "std::byte";
+  if (form == Form::nothing) return includes_.insert("variant"), "std::monostate";
+  return form == Form::value ? "waybill::Value" : std::string(shape.type->name());
+}
+
+void Generating::report_unenforced(const std::vector<Rule>& rules) {
+  for (const Rule& rule : rules) {
+    model_->document->warn(*rule.argument,
+                           concat("the keyword ", in_quotes(rule.keyword->name), " is not enforced by the header"));
+  }
+}
+
+std::string Generating::initialiser(const Shape& shape, const Value& value) {
+  if (const std::optional<std::string> text = literal(shape, value)) return *text;
+  const std::string json = to_json(value, {.max_depth = model_->document->max_depth()}).value_or("null");
+  const bool is_plain = std::ranges::all_of(json, [](char c) { return c >= ' ' && c <= '~' && c != ')' && c != '?'; });
+  return concat("waybill::from_json<", type_text(shape), ">(",
+                is_plain ? concat("R\"(", json, ")\"") : string_literal(json), ").value()");
+}
+
+std::optional<std::string> Generating::literal(const Shape& shape, const Value& value) {
+  switch (shape.kind) {
+    case Kind::compiled: return scalar_literal(detail::form_of(*shape.type), value);
+    case Kind::checked: return literal(*shape.parts[0], value);
+    case Kind::pointer: return value.is_null() ? std::optional<std::string>("{}") : std::nullopt;
+    case Kind::optional: {
+      if (value.is_null()) return "{}";
+      const std::optional<std::string> held = shape.recursive ? std::nullopt : literal(*shape.parts[0], value);
+      if (!held || !held->starts_with('{')) return held;
+      return type_text(*shape.parts[0]) + *held;
+    }
+    case Kind::enumeration: {
+      const auto& entries = shape.enumeration->entries;
+      const auto found = std::ranges::find(entries, text_of(value), &detail::EnumInfo::Entry::name);
+      if (found == entries.end()) return std::nullopt;
+      const EnumNames& names = enum_names_.at(shape.enumeration);
+      return concat(visible(names.name), "::", names.enumerators[static_cast<std::size_t>(found - entries.begin())]);
+    }
+    case Kind::map: return value == Value::object() ? std::optional<std::string>("{}") : std::nullopt;
+    case Kind::list:
+    case Kind::fixed_array: return list_literal(shape, value);
+    default: return std::nullopt;
+  }
+}
+
+// Braces inside braces could choose another constructor, so elements that need them are left to the reader.
+std::optional<std::string> Generating::list_literal(const Shape& shape, const Value& value) {
+  if (value == "" && shape.parts[0]->type == &type_of<std::byte>()) return "{}";
+  if (!value.is_array()) return std::nullopt;
+  std::string text;
+  for (const Value& element : value.elements()) {
+    const std::optional<std::string> one = literal(*shape.parts[0], element);
+    if (!one || one->starts_with('{')) return std::nullopt;
+    text += concat(text.empty() ? "" : ", ", *one);
+  }
+  return concat("{", text, "}");
+}
+
+}  // namespace waybill::schema

@@ -1,0 +1,160 @@
+// The schemas of classes, their defaults and their envelopes.
+#include <algorithm>
+
+#include <waybill/codec/convert.hpp>
+
+#include "codec/plan.hpp"
+#include "reflect/instances.hpp"
+#include "reflect/runtime.hpp"
+#include "schema/describing.hpp"
+#include "schema/keywords.hpp"
+
+namespace waybill::schema {
+namespace {
+
+using detail::class_info;
+using detail::ClassInfo;
+using detail::FieldInfo;
+using detail::Form;
+using detail::form_of;
+using detail::table_of;
+
+/// As it is written inside its class. A pointer to what is outside the member cannot be.
+Result<Value> as_member(const Type& type, void* value) {
+  Result<Value> written = detail::write_document({&type, value}, {});
+  if (!written || form_of(type) != Form::record) return written;
+  const Envelope choice = class_info(type).own.envelope.value_or(Envelope::automatic);
+  const bool enveloped =
+      choice == Envelope::always || (choice == Envelope::automatic && codec::plan_of(type).polymorphic);
+  return enveloped ? Result<Value>(std::move((*written)["Body"])) : written;
+}
+
+/// A struct's own defaults need not be repeated where it is used.
+bool is_fresh_struct(const Type& type, const Value& written) {
+  if (form_of(type) != Form::record || table_of(type).construct == nullptr) return false;
+  detail::Temporary fresh(type);
+  fresh.construct();
+  return as_member(type, fresh.address()).value_or(Value()) == written;
+}
+
+bool is_abstract(const Type& type) { return detail::class_operations_of(type).abstract; }
+
+void add_class_options(const Type& type, Value& schema) {
+  const detail::ClassSketch& own = class_info(type).own;
+  if (is_abstract(type)) schema["x-abstract"] = true;
+  if (own.version != 0) schema["x-version"] = own.version;
+  if (own.envelope == Envelope::always) schema["x-envelope"] = "always";
+  if (own.envelope == Envelope::never) schema["x-envelope"] = "never";
+  if (!own.aliases.empty()) schema["x-aliases"] = own.aliases;
+  if (!own.unreal_name.empty()) schema["x-unreal-name"] = own.unreal_name;
+}
+
+}  // namespace
+
+// An abstract class has no object of its own to ask, so it takes the defaults of a descendant.
+const Value& Describing::defaults_of(const Type& type) {
+  const auto [known, added] = defaults_.try_emplace(&type);
+  Value& defaults = known->second;
+  if (!added) return defaults;
+  const detail::Kin itself{&type, &class_info(type), {}};
+  for (const detail::Kin& kin : is_abstract(type) ? detail::family_of(type, *registry_).members : std::vector{itself}) {
+    if (table_of(*kin.type).construct == nullptr || is_abstract(*kin.type)) continue;
+    detail::Temporary fresh(*kin.type);
+    fresh.construct();
+    for (const FieldInfo& field : class_info(type).fields) {
+      void* value = field.reach.from(kin.to_base.from(fresh.address()));
+      if (field.is_absent != nullptr && field.is_absent(*field.type, value)) continue;
+      if (Result<Value> written = as_member(*field.type, value)) defaults[field.name] = std::move(*written);
+    }
+    break;
+  }
+  return defaults;
+}
+
+Value Describing::of_field(const FieldInfo& field) {
+  const bool is_bare = field.is_absent != nullptr && form_of(*field.type) == Form::optional;
+  Value schema = use(is_bare ? *field.type->element() : *field.type);
+  if (field.is_absent != nullptr) schema["x-optional"] = true;
+  if (field.name != field.key || field.key_declared) schema["x-name"] = field.name;
+  if (!field.aliases.empty()) schema["x-aliases"] = field.aliases;
+  if (!field.unreal_key.empty()) schema["x-unreal-key"] = field.unreal_key;
+  return schema;
+}
+
+Value Describing::of_class(const Type& type) {
+  const ClassInfo& info = class_info(type);
+  Value schema = of_type("object");
+  std::unordered_map<std::string_view, std::pair<const Type*, const FieldInfo*>> inherited;
+  for (const detail::ClassSketch::Base& base : info.own.bases) {
+    if (form_of(*base.type) != Form::record) continue;
+    schema["allOf"].push_back(refer_to(*base.type));
+    for (const FieldInfo& field : class_info(*base.type).fields) inherited.try_emplace(field.name, base.type, &field);
+  }
+  Value& properties = schema["properties"] = Value::object();
+  const Value& defaults = defaults_of(type);
+  for (const FieldInfo& field : info.fields) {
+    const Value* initial = defaults.find(field.name);
+    const auto above = inherited.find(field.name);
+    if (above == inherited.end()) {
+      Value& property = properties[field.key] = of_field(field);
+      if (initial != nullptr && !is_fresh_struct(*field.type, *initial)) property["default"] = *initial;
+      if (field.required) schema["required"].push_back(field.key);
+      continue;
+    }
+    const auto [base, original] = above->second;
+    const Value* earlier = defaults_of(*base).find(field.name);
+    if (initial != nullptr && (earlier == nullptr || *earlier != *initial)) properties[field.key]["default"] = *initial;
+    if (field.key != original->key) properties[field.key]["x-name"] = field.name;
+    if (field.required && !original->required) schema["required"].push_back(field.key);
+  }
+
+  const bool is_leaf = detail::family_of(type, *registry_).members.size() == 1;
+  // Only this keyword sees the keys of the bases, and neither would see those of a descendant.
+  const std::string_view others = inherited.empty() ? "additionalProperties" : "unevaluatedProperties";
+  if (info.catch_all) schema[others] = true;
+  if (info.own.closed && is_leaf && codec::plan_of(type).versions.empty()) schema[others] = false;
+  if (const detail::RuntimeType* runtime = detail::runtime_of(type); runtime != nullptr && runtime->check) {
+    runtime->check->describe(schema);
+  }
+  if (codec::plan_of(type).polymorphic) schema["x-polymorphic"] = true;
+  add_class_options(type, schema);
+  return schema;
+}
+
+Value Describing::of_object(const Type* declared, bool takes_descendants, std::string_view ownership) {
+  const Envelope choice =
+      declared != nullptr ? class_info(*declared).own.envelope.value_or(Envelope::automatic) : Envelope::automatic;
+  const bool owns = ownership != "weak" && ownership != "raw";
+  Value schema;
+  Value& forms = schema["anyOf"] = Value::array();
+  Value names = Value::array();
+  const detail::Family& family = detail::family_of(declared, *registry_);
+  for (const detail::Kin& kin : family.members) {
+    const bool is_declared = declared != nullptr && &kin == &family.members.front();
+    if (!is_declared && (!takes_descendants || choice == Envelope::never)) break;
+    Value body = refer_to(*kin.type);
+    if (!owns || is_abstract(*kin.type)) continue;
+    const bool wanted = !is_declared || codec::plan_of(*kin.type).polymorphic || choice == Envelope::always;
+    forms.push_back(wanted && choice != Envelope::never ? envelope_of(*kin.type) : std::move(body));
+    names.push_back(kin.info->name);
+  }
+  if (family.stand_in != nullptr && owns && takes_descendants && choice != Envelope::never) {
+    Value unknown = envelope_of(*family.stand_in->type);
+    unknown["properties"]["Type"] = Value::object({{"type", "string"}, {"not", Value::object({{"enum", names}})}});
+    forms.push_back(std::move(unknown));
+  }
+  if (!ownership.empty() && ownership != "unique") forms.push_back(with_keys({"$ref"}));
+  if (!ownership.empty() || forms.empty()) forms.push_back(of_type("null"));
+  schema["x-pointer"] = ownership.empty() ? "unique" : ownership;
+  schema["x-class"] = declared != nullptr ? name_of(*declared) : "";
+  return schema;
+}
+
+Value Describing::of_class_pointer(const Type& type) {
+  if (form_of(type) == Form::object) return of_object(table_of(type).element, true, "unique");
+  const auto ownership = static_cast<std::size_t>(detail::operations_of<detail::PointerOperations>(type).ownership);
+  return of_object(type.element(), detail::class_operations_of(*type.element()).dynamic != nullptr,
+                   ownership_names[ownership]);
+}
+
+}  // namespace waybill::schema

@@ -1,0 +1,222 @@
+// Gathers what samples show, and decides which of their objects are maps and which are of one class.
+#include <algorithm>
+#include <utility>
+
+#include "core/text.hpp"
+#include "schema/inferring.hpp"
+#include "schema/naming.hpp"
+#include "value/storage.hpp"
+
+namespace waybill::schema {
+namespace {
+
+/// No class has so many keys, and it bounds the memory that a stream of distinct ones can take.
+constexpr std::size_t most_keys = 300;
+/// Fewer objects of one form may be the parts of a struct: a location, a rotation and a scale.
+constexpr std::size_t fewest_like_values = 5;
+constexpr std::size_t fewest_unlike_objects = 3;
+
+unsigned found_in(const Value& value) {
+  if (value.is_null()) return Seen::null;
+  if (value.is_bool()) return Seen::boolean;
+  if (value == "NaN" || value == "Infinity" || value == "-Infinity") return Seen::non_finite;
+  if (value.is_string()) return Seen::text;
+  if (!value.is_integer()) return detail::ValueStorage::is_numeral(value) ? Seen::untyped : Seen::real;
+  constexpr std::int64_t exact = std::int64_t{1} << 53;
+  const Result<std::int64_t> number = value.get<std::int64_t>();
+  if (!number) return Seen::integer | Seen::beyond_double | Seen::beyond_int64;
+  return Seen::integer | (*number < 0 ? Seen::negative : 0U) |
+         (*number > exact || *number < -exact ? Seen::beyond_double : 0U);
+}
+
+bool is_envelope(const Value& object) {
+  return object["Type"].is_string() && object["Type"] != "" && object["Body"].is_object() &&
+         object.size() == (object.contains("$id") ? 3U : 2U);
+}
+
+/// A number, a date, an id or a path.
+bool is_datum(const Seen::Key& key) {
+  const std::string_view text = key.text;
+  const auto made_of = [text](std::string_view bytes) {
+    return text.find_first_not_of(bytes) == std::string_view::npos;
+  };
+  return text.starts_with('/') || (!text.empty() && made_of("0123456789-+.:")) ||
+         (text.size() >= 16 && made_of("0123456789abcdefABCDEF-{}"));
+}
+
+/// Its keys, in an order that does not depend on the samples'.
+std::string outline_of(const Seen& seen) {
+  std::vector<std::string_view> keys;
+  for (const Seen::Key& key : seen.keys) keys.push_back(key.text);
+  std::ranges::sort(keys);
+  std::string outline;
+  for (const std::string_view key : keys) outline += concat(key.size(), ":", key);
+  return outline;
+}
+
+bool looks_like_map(const Seen& seen) {
+  if (seen.is_named || seen.keys.empty()) return false;
+  if (std::ranges::all_of(seen.keys, is_datum)) return true;
+  const auto is_rare = [](const Seen::Key& key) { return key.count == 1; };
+  const bool all_differ = seen.objects >= fewest_unlike_objects && seen.keys.size() >= fewest_unlike_objects &&
+                          std::ranges::all_of(seen.keys, is_rare);
+  if (!all_differ && seen.keys.size() < fewest_like_values) return false;
+  const std::string first = outline_of(current(*seen.keys.front().seen));
+  return !first.empty() &&
+         std::ranges::all_of(seen.keys, [&](const Seen::Key& key) { return outline_of(current(*key.seen)) == first; });
+}
+
+/// Keys stay in the order that they came in: a new one goes before `next`, which is then set past it.
+Seen::Key& key_in(Seen& seen, std::string_view text, std::list<Seen::Key>::iterator& next) {
+  auto known = seen.by_key.find(text);
+  if (known == seen.by_key.end()) {
+    const auto added = seen.keys.insert(next, {std::string(text), nullptr});
+    known = seen.by_key.emplace(added->text, added).first;
+  }
+  next = std::next(known->second);
+  return *known->second;
+}
+
+}  // namespace
+
+Seen& current(Seen& seen) noexcept {
+  Seen* at = &seen;
+  while (at->merged != nullptr) {
+    if (at->merged->merged != nullptr) at->merged = at->merged->merged;
+    at = at->merged;
+  }
+  return *at;
+}
+
+Inference::Inference(std::string name, bool names_rows) : root_(&fresh(std::move(name))), names_rows_(names_rows) {}
+
+Seen& Inference::fresh(std::string name) { return all_.emplace_back(Seen{std::move(name)}); }
+
+Seen& Inference::class_named(std::string_view name, std::size_t& number) {
+  auto known = class_numbers_.find(name);
+  if (known == class_numbers_.end()) {
+    Seen& added = *classes_.emplace_back(&fresh(std::string(name)));
+    added.is_named = true;
+    known = class_numbers_.emplace(added.name, classes_.size() - 1).first;
+  }
+  number = known->second;
+  return *classes_[number];
+}
+
+void Inference::observe(Seen& position, const Value& value) {
+  Seen& seen = current(position);
+  if (value.is_array()) {
+    if (seen.elements == nullptr) {
+      seen.elements = &fresh(&seen == root_ && names_rows_ ? seen.name : element_name(seen.name));
+    }
+    for (const Value& element : value.elements()) observe(*seen.elements, element);
+  } else if (!value.is_object()) {
+    seen.found |= found_in(value);
+  } else if (is_envelope(value)) {
+    std::size_t number = 0;
+    observe_object(class_named(*value["Type"].get<std::string_view>(), number), value["Body"]);
+    seen.envelopes.insert(number);
+    // A class in a variant would drop the id, which references elsewhere need.
+    if (value.contains("$id")) seen.found |= Seen::untyped;
+  } else {
+    observe_object(seen, value);
+  }
+}
+
+void Inference::observe_object(Seen& seen, const Value& object) {
+  ++seen.objects;
+  if (seen.values != nullptr) {
+    for (const auto member : object.members()) observe(*seen.values, member.value);
+    return;
+  }
+  auto next = seen.keys.begin();
+  for (const auto [text, value] : object.members()) {
+    Seen::Key& key = key_in(seen, text, next);
+    if (key.seen == nullptr) key.seen = &fresh(type_name(text));
+    ++key.count;
+    observe(*key.seen, value);
+  }
+  if (seen.keys.size() > most_keys && !seen.is_named) crowded_.push_back(&seen);
+}
+
+// Nothing is merged in the middle of a sample, whose outer objects may be of the same position.
+void Inference::add(const Value& sample) {
+  observe(*root_, sample);
+  for (Seen* seen : std::exchange(crowded_, {})) {
+    make_map(current(*seen));
+    finish_merging();
+  }
+}
+
+void Inference::make_map(Seen& seen) {
+  if (seen.values == nullptr) seen.values = &fresh(element_name(seen.name));
+  for (const Seen::Key& key : seen.keys) to_merge_.emplace_back(seen.values, key.seen);
+  seen.by_key.clear();
+  seen.keys.clear();
+}
+
+void Inference::join_keys(Seen& into, Seen& from) {
+  auto next = into.keys.begin();
+  for (const Seen::Key& other : from.keys) {
+    Seen::Key& key = key_in(into, other.text, next);
+    key.count += other.count;
+    if (key.seen == nullptr) key.seen = other.seen;
+    to_merge_.emplace_back(key.seen, other.seen);
+  }
+}
+
+void Inference::merge(Seen& into, Seen& from) {
+  if (&into == &from) return;
+  into.found |= from.found;
+  into.objects += from.objects;
+  into.envelopes.merge(from.envelopes);
+  join_keys(into, from);
+  for (Seen* Seen::* const part : {&Seen::elements, &Seen::values}) {
+    if (into.*part == nullptr) into.*part = from.*part;
+    if (from.*part != nullptr) to_merge_.emplace_back(into.*part, from.*part);
+  }
+  if (into.values != nullptr || (into.keys.size() > most_keys && !into.is_named)) make_map(into);
+  from = Seen{.merged = &into};
+}
+
+// Merging two positions merges what is inside them, which may lead back to them.
+void Inference::finish_merging() {
+  for (std::size_t next = 0; next < to_merge_.size(); ++next) {
+    const auto [into, from] = to_merge_[next];
+    merge(current(*into), current(*from));
+  }
+  to_merge_.clear();
+}
+
+Value Inference::schema() {
+  Seen& bare = root_->objects == 0 && root_->elements != nullptr && names_rows_ ? current(*root_->elements) : *root_;
+  if (const auto named = class_numbers_.find(bare.name); named != class_numbers_.end() && bare.objects != 0) {
+    // The same class came both with envelopes and without.
+    bare.envelopes.insert(named->second);
+    Seen& known = *classes_[named->second];
+    known.objects += std::exchange(bare.objects, 0);
+    join_keys(known, bare);
+    bare.by_key.clear();
+    bare.keys.clear();
+    finish_merging();
+  }
+  // Making a map adds a position, which is looked at in its turn.
+  for (std::size_t next = 0; next < all_.size();) {
+    Seen& seen = all_[next++];
+    if (!looks_like_map(seen) || (&seen == &bare && names_rows_)) continue;
+    make_map(seen);
+    finish_merging();
+  }
+  std::unordered_map<std::string, Seen*, InputHash> by_outline;
+  for (std::size_t next = 0; next < all_.size();) {
+    Seen& seen = all_[next++];
+    if (seen.keys.empty() || seen.is_named || seen.found != 0 || seen.elements != nullptr) continue;
+    if (!seen.envelopes.empty()) continue;
+    to_merge_.emplace_back(by_outline.try_emplace(concat(seen.name, " ", outline_of(seen)), &seen).first->second,
+                           &seen);
+    finish_merging();
+  }
+  return schema_of_samples(current(*root_), classes_);
+}
+
+}  // namespace waybill::schema

@@ -1,0 +1,154 @@
+// Writes what was seen in samples as a schema.
+#include <limits>
+#include <unordered_set>
+
+#include "core/names.hpp"
+#include "schema/inferring.hpp"
+#include "schema/keywords.hpp"
+#include "schema/naming.hpp"
+
+namespace waybill::schema {
+namespace {
+
+/// Arrays and maps that are nested deeper are left untyped.
+constexpr std::size_t deepest_containers = 16;
+
+/// False if no type holds them all without loss.
+bool add_scalars(unsigned found, Value& forms) {
+  const auto has = [found](unsigned wanted) { return (found & wanted) != 0; };
+  const bool is_real = has(Seen::real) || (has(Seen::integer) && has(Seen::non_finite) && !has(Seen::text));
+  if (has(Seen::untyped) || (is_real && has(Seen::beyond_double)) || (has(Seen::beyond_int64) && has(Seen::negative))) {
+    return false;
+  }
+  if (has(Seen::boolean)) forms.push_back(of_type("boolean"));
+  if (is_real && has(Seen::non_finite) && !has(Seen::text)) {
+    forms.push_back(Value::object({{"type", Value::array({"number", "string"})}, {"pattern", non_finite_pattern}}));
+    return true;
+  }
+  if (is_real || has(Seen::integer)) {
+    Value& number = forms.push_back(of_type(is_real ? "number" : "integer"));
+    if (has(Seen::beyond_int64)) {
+      number["minimum"] = 0;
+      number["maximum"] = std::numeric_limits<std::uint64_t>::max();
+    }
+  }
+  if (has(Seen::text | Seen::non_finite)) forms.push_back(of_type("string"));
+  return true;
+}
+
+Value any_of(Value forms) {
+  if (forms.size() <= 1) return forms.empty() ? Value::object() : std::move(forms[0]);
+  Value types;
+  for (const Value& form : forms.elements()) {
+    if (form.size() == 1 && form["type"].is_string()) types.push_back(form["type"]);
+  }
+  Value schema;
+  schema[types.size() == forms.size() ? "type" : "anyOf"] = std::move(types.size() == forms.size() ? types : forms);
+  return schema;
+}
+
+class Drafting {
+ public:
+  explicit Drafting(const std::vector<Seen*>& classes) : classes_(&classes) {
+    for (Seen* named : classes) {
+      names_.take(named->name);
+      folded_.insert(fold(named->name));
+      name_by_class_.emplace(named, named->name);
+      defined_.push_back(named);
+    }
+  }
+
+  Value document_for(Seen& root) {
+    Value document = Value::object({{"$schema", "https://json-schema.org/draft/2020-12/schema"}});
+    const bool is_class = !root.keys.empty() && root.found == 0 && root.elements == nullptr && root.envelopes.empty();
+    if (is_class) {
+      root_ = &root;
+      document["title"] = name_for(root);
+    } else if (root.envelopes.empty() && root.keys.empty()) {
+      const bool is_shared = root.elements != nullptr && current(*root.elements).name == root.name;
+      document["title"] = names_.take(is_shared ? root.name + "List" : root.name);
+    }
+    Value own = is_class ? of_class(root) : of_position(root, 0);
+    for (auto [key, value] : own.members()) document[key] = std::move(value);
+    // Defining a class comes upon further ones.
+    for (std::size_t next = 0; next < defined_.size();) {
+      const Seen& seen = *defined_[next++];
+      Value made = of_class(seen);
+      document["$defs"][name_by_class_.at(&seen)] = std::move(made);
+    }
+    return document;
+  }
+
+ private:
+  /// Names that differ only in case would make an envelope's ambiguous.
+  std::string name_for(const Seen& seen) {
+    std::string name = names_.take(seen.name);
+    while (!folded_.insert(fold(name)).second) name = names_.take(seen.name);
+    return name;
+  }
+
+  Value refer_to(const Seen& seen) {
+    if (&seen == root_) return Value::object({{"$ref", "#"}});
+    const auto [known, added] = name_by_class_.try_emplace(&seen);
+    if (added) {
+      known->second = name_for(seen);
+      defined_.push_back(&seen);
+    }
+    return reference_to_definition(known->second);
+  }
+
+  Value of_class(const Seen& seen) {
+    Value schema = Value::object({{"type", "object"}, {"properties", Value::object()}});
+    for (const Seen::Key& key : seen.keys) {
+      const Seen& position = current(*key.seen);
+      Value property = of_position(position, 0);
+      if (key.count == seen.objects) {
+        schema["required"].push_back(key.text);
+      } else if ((position.found & Seen::null) == 0) {
+        property["x-optional"] = true;
+      }
+      schema["properties"][key.text] = std::move(property);
+    }
+    return schema;
+  }
+
+  Value of_container(std::string_view type, std::string_view keyword, Seen* inner, std::size_t depth) {
+    Value schema = of_type(type);
+    Value each = inner != nullptr ? of_position(current(*inner), depth + 1) : Value();
+    if (!each.empty()) schema[keyword] = std::move(each);
+    // Where it has a name, an object with nothing said of it would be a class.
+    if (type == "object" && !schema.contains(keyword)) schema[keyword] = true;
+    return schema;
+  }
+
+  Value of_position(const Seen& seen, std::size_t depth) {
+    Value forms = Value::array();
+    if (depth > deepest_containers || !add_scalars(seen.found, forms)) return Value::object();
+    if (seen.elements != nullptr) forms.push_back(of_container("array", "items", seen.elements, depth));
+    if (!seen.keys.empty()) {
+      forms.push_back(refer_to(seen));
+    } else if (seen.objects != 0) {
+      forms.push_back(of_container("object", "additionalProperties", seen.values, depth));
+    }
+    for (const std::size_t number : seen.envelopes) {
+      const std::string& name = (*classes_)[number]->name;
+      forms.push_back(envelope_schema(name, reference_to_definition(name)));
+    }
+    // Nothing but nulls says nothing of what else it could be.
+    if ((seen.found & Seen::null) != 0 && !forms.empty()) forms.push_back(of_type("null"));
+    return any_of(std::move(forms));
+  }
+
+  const std::vector<Seen*>* classes_;
+  const Seen* root_ = nullptr;
+  Names names_;
+  std::unordered_set<std::string, InputHash> folded_;
+  std::unordered_map<const Seen*, std::string> name_by_class_;
+  std::vector<const Seen*> defined_;
+};
+
+}  // namespace
+
+Value schema_of_samples(Seen& root, const std::vector<Seen*>& classes) { return Drafting(classes).document_for(root); }
+
+}  // namespace waybill::schema
