@@ -255,7 +255,7 @@ TEST(Tcp, ShowsWhyNothingArrives) {
 }
 
 TEST(Ip, TakesHostNamesAndIPv6) {
-  for (const std::string scheme : {"tcp", "udp"}) {
+  for (const std::string scheme : {"tcp", "udp", "ws"}) {
     for (const std::string host : {"localhost", "[::1]"}) {
       const std::string address = scheme + "-listen://" + host + ":0";
       if (host == "[::1]" && !open(address)) GTEST_SKIP() << "this machine has no IPv6";

@@ -1,0 +1,37 @@
+// The ends of each measurement. A stream gives messages a second, and a round trip its median in nanoseconds.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "delivery/processes.hpp"
+
+namespace delivery {
+
+/// The size of a tiny object as a link writes it, and so of what the others carry in a round trip.
+inline constexpr std::size_t tiny_size = 80;
+
+// `address` is that of the listener. Its options apply to the client too.
+Ends waybill_bytes(const std::string& address, std::size_t size, std::size_t count);
+Ends waybill_objects(const std::string& address, std::size_t count);
+/// Both ends are in `run`.
+Ends waybill_round_trips(const std::string& address, std::size_t count);
+/// The client calls `send` and then `receive`.
+Ends waybill_requests(const std::string& address, std::size_t count);
+/// The percentage of one core that a listener in `run_for` uses.
+Ends waybill_idle_load(std::size_t peers);
+/// The resident bytes that each peer adds to a listener, after exchanging a 64 KiB message.
+Ends waybill_idle_memory(std::size_t peers);
+
+Ends zeromq_bytes(std::size_t size, std::size_t count);
+Ends zeromq_round_trips(std::size_t count);
+
+/// Blocking sockets with TCP_NODELAY: one write and one read each way.
+Ends raw_tcp_round_trips(std::size_t count);
+/// Two rings in shared memory, with each side spinning.
+Ends bare_ring_round_trips(std::size_t count);
+
+/// A blocking socket to this port of 127.0.0.1.
+int connect_raw(int port);
+
+}  // namespace delivery

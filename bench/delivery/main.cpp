@@ -1,0 +1,93 @@
+// Delivery between two processes on one machine. Contenders take turns, and each figure is the median of its rounds.
+// An argument keeps only the works whose name holds it.
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include <unistd.h>
+
+#include "delivery/contenders.hpp"
+
+namespace delivery {
+namespace {
+
+constexpr int rounds = 5;
+
+struct Rival {
+  std::string name;
+  Ends ends;
+  std::string target{};  ///< As members of the row.
+};
+
+struct Work {
+  std::string name;
+  std::string unit;
+  Ends waybill;
+  std::vector<Rival> rivals{};
+  std::string target{};  ///< For a work with no rival, which is run once.
+};
+
+std::vector<Work> works() {
+  const std::string tcp = "tcp-listen://127.0.0.1:0";
+  const std::string shm = "shm-listen:bench-" + std::to_string(::getpid());
+  constexpr std::size_t small = 2'000'000;
+  constexpr std::size_t large = 200'000;
+  constexpr std::size_t trips = 5000;
+  const Rival zeromq_trips{"ZeroMQ", zeromq_round_trips(trips), R"(,"at_least":2)"};
+  const Rival raw_trips{"raw TCP", raw_tcp_round_trips(trips), R"(,"at_most":1.4)"};
+  return {
+      {"TCP, 64 B",
+       "msg/s",
+       waybill_bytes(tcp, 64, small),
+       {{"ZeroMQ", zeromq_bytes(64, small), R"(,"at_least":1.5)"}}},
+      {"TCP, 2 KB",
+       "msg/s",
+       waybill_bytes(tcp, 2048, large),
+       {{"ZeroMQ", zeromq_bytes(2048, large), R"(,"at_least":1.5)"}}},
+      {"TCP, tiny objects",
+       "msg/s",
+       waybill_objects(tcp, small),
+       {{"ZeroMQ, 64 bare bytes", zeromq_bytes(64, small), R"(,"at_least":1)"}}},
+      {"TCP round trip", "ns", waybill_round_trips(tcp, trips), {zeromq_trips, raw_trips}},
+      {"TCP round trip, by receive", "ns", waybill_requests(tcp, trips), {{"raw TCP", raw_trips.ends}}},
+      {"TCP round trip, spin=0", "ns", waybill_round_trips(tcp + "?spin=0", trips), {{"raw TCP", raw_trips.ends}}},
+      {"shared memory round trip",
+       "ns",
+       waybill_round_trips(shm, 20 * trips),
+       {{"spinning ring", bare_ring_round_trips(20 * trips), R"(,"at_most":4)"}}},
+      {"shared memory round trip, by receive", "ns", waybill_requests(shm, 20 * trips)},
+      {"shared memory, 64 B", "msg/s", waybill_bytes(shm, 64, small)},
+      {"idle with 1,000 peers, share of a core", "%", waybill_idle_load(1000), {}, R"(,"at_most":1)"},
+      {"idle, memory a peer", "B", waybill_idle_memory(1000), {}, R"(,"at_most":16000)"},
+  };
+}
+
+void run(const Work& work) {
+  std::cerr << work.name << '\n';
+  std::vector<double> ours;
+  std::vector<std::vector<double>> theirs(work.rivals.size());
+  for (int round = 0; round < (work.target.empty() ? rounds : 1); ++round) {
+    ours.push_back(measure(work.waybill));
+    for (std::size_t rival = 0; rival < theirs.size(); ++rival)
+      theirs[rival].push_back(measure(work.rivals[rival].ends));
+  }
+  const auto start_row = [&]() -> std::ostream& {
+    return std::cout << R"({"work":")" << work.name << R"(","unit":")" << work.unit << R"(","waybill":)"
+                     << median(ours);
+  };
+  if (theirs.empty()) start_row() << work.target << "}\n";
+  for (std::size_t rival = 0; rival < theirs.size(); ++rival) {
+    start_row() << R"(,"peer":")" << work.rivals[rival].name << R"(","figure":)" << median(theirs[rival])
+                << work.rivals[rival].target << "}\n";
+  }
+  std::cout.flush();
+}
+
+}  // namespace
+}  // namespace delivery
+
+int main(int count, char** arguments) {
+  for (const delivery::Work& work : delivery::works()) {
+    if (count < 2 || work.name.find(arguments[1]) != std::string::npos) delivery::run(work);
+  }
+}
