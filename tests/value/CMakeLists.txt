@@ -1,0 +1,1 @@
+waybill_add_test(value SOURCES value_test.cpp LIBRARIES waybill::json)
