@@ -11,6 +11,7 @@ endif()
 option(WAYBILL_LINKS "Build links and the command line, which need Boost" ON)
 option(WAYBILL_WERROR "Treat compiler warnings as errors" OFF)
 option(WAYBILL_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(WAYBILL_UNITY_BUILD "Compile the sources of each folder together, which takes a third of the time" ON)
 option(WAYBILL_PRECOMPILE_HEADERS "Precompile the headers that all tests include" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

@@ -34,6 +34,27 @@ function(waybill_add_library target public_name)
   endif()
 endfunction()
 
+# waybill_join_sources(TARGET [APART regex]) compiles the sources of each folder together, so that the headers of the
+# standard library and Boost are read once for the folder. Files that match `regex` are still compiled alone.
+function(waybill_join_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "APART" "")
+  if(NOT WAYBILL_UNITY_BUILD)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(home ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "\\$<|\\.hpp$" OR (arg_APART AND source MATCHES "${arg_APART}"))
+      continue()
+    endif()
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Tests and examples spend their time compiling, not running, and the code under test is in the library.
 function(waybill_skip_optimising target)
   if(NOT MSVC)
@@ -63,7 +84,7 @@ function(waybill_finish_libraries)
 
   # The helpers in src/core keep no state, so the second library takes a hidden copy of those that it calls.
   if(TARGET waybill)
-    add_library(waybill_helpers STATIC "$<FILTER:$<TARGET_OBJECTS:waybill_json>,INCLUDE,\\.dir/core/>")
+    add_library(waybill_helpers STATIC "$<FILTER:$<TARGET_OBJECTS:waybill_json>,INCLUDE,\\.dir/(core/|Unity/unity_core_)>")
     set_target_properties(waybill_helpers PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(waybill PRIVATE $<BUILD_INTERFACE:waybill_helpers>)
   endif()

@@ -9,6 +9,8 @@ add_subdirectory(json)
 add_subdirectory(codec)
 add_subdirectory(unreal)
 add_subdirectory(schema)
+# In a large unit the compiler's budget for inlining runs out, so the hottest loops are compiled alone.
+waybill_join_sources(waybill_json APART "/((de|en)code_(quick|fields|classes)|value_(reader|writer)|real_reader|number_writer)\\.cpp")
 
 if(WAYBILL_LINKS)
   find_package(Boost 1.81 CONFIG REQUIRED)
@@ -23,6 +25,7 @@ if(WAYBILL_LINKS)
   add_subdirectory(frame)
   add_subdirectory(transport)
   add_subdirectory(link)
+  waybill_join_sources(waybill)
 endif()
 
 # A program and its plug-ins may each link the static library, and must still share one registry: see

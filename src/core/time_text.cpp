@@ -75,9 +75,9 @@ int take_clock_parts(TimeScanner& scanner, Clock& clock) {
   clock.hour = first.value;
   const char separator = scanner.take_one_of(":.");
   if (separator == '\0') return 1;
-  const Number minute = scanner.take_number();
-  clock.minute = minute.value;
-  if (minute.digits != 2) return 0;
+  const Number minutes = scanner.take_number();
+  clock.minute = minutes.value;
+  if (minutes.digits != 2) return 0;
   // In ISO 8601, 14.30 is a fraction of an hour.
   if (!scanner.take({&separator, 1})) return separator == ':' ? 2 : 0;
   const Number second = scanner.take_number();
