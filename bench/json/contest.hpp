@@ -1,8 +1,8 @@
 // How a library takes part. Each has a file that defines an `Entrant`, and is timed by being linked in.
 //
 // A contender is a class with `T read<T, style>(const std::string&)` and `std::string_view write(const T&)`, or one of
-// them. It may keep parsers and buffers between calls, and throws on an error. A read builds a fresh object, which is
-// destroyed on the clock.
+// them. It may keep parsers and buffers between calls, and throws on an error or returns a result that holds it. A
+// read builds a fresh object, which is destroyed on the clock.
 #pragma once
 
 #include <cstddef>
@@ -81,7 +81,13 @@ void enter_classes(std::string_view name, const Workload<T, style>&... chosen) {
   const auto enter_one = [name]<class Object, Style in>(const Workload<Object, in>& workload) {
     const auto contender = std::make_shared<Contender>();
     const auto read = [contender](const std::string& text) { return contender->template read<Object, in>(text); };
-    enter_read(name, workload, read, workload.fingerprint);
+    enter_read(name, workload, read, [&workload](const auto& result) {
+      if constexpr (requires { result.error(); }) {
+        return workload.fingerprint(result.value());
+      } else {
+        return workload.fingerprint(result);
+      }
+    });
     if constexpr (in == Style::declared && requires(const Object& object) { contender->write(object); }) {
       enter_write(name, workload, workload.objects, [contender](const Object& one) { return contender->write(one); });
     }

@@ -8,11 +8,11 @@ namespace {
 class Waybill {
  public:
   template <class T, Style>
-  T read(const std::string& text) {
-    return waybill::from_json<T>(text).value();
+  waybill::Result<T> read(const std::string& text) {
+    return waybill::from_json<T>(text);
   }
 
-  waybill::Value parse(const std::string& text) { return read<waybill::Value, Style::declared>(text); }
+  waybill::Value parse(const std::string& text) { return read<waybill::Value, Style::declared>(text).value(); }
 
   template <class T>
   std::string_view write(const T& object) {

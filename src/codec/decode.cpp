@@ -85,7 +85,7 @@ const char* Decoder::read_unconstructed(const char* at, const Type& type, detail
   return read_converted(at, type, room.address(), &room);
 }
 
-const char* Decoder::read(const char* at, const Type& type, void* value) {
+const char* Decoder::read_slowly(const char* at, const Type& type, void* value) {
   const char first = peek(at);
   if ((first | 0x20) == 'n') [[unlikely]] {
     if (const char* after = try_null(at)) return read_null(at, after, type, value);

@@ -3,7 +3,6 @@
 
 #include "codec/decoder.hpp"
 #include "codec/defaults.hpp"
-#include "codec/quick_values.hpp"
 #include "codec/variants.hpp"
 #include "codec/visit.hpp"
 #include "core/base64.hpp"
@@ -38,7 +37,7 @@ const char* Decoder::read_numbers(const char* at, const Type& type, void* list) 
   at = each_item(at, ']', [&](const char* element) WAYBILL_INLINE_LAMBDA {
     if (count == run.size()) append_run(type, list, {run.data(), std::exchange(count, 0)});
     Number& number = run[count++];
-    if (const char* after = quick_number<Number>(*this, element, &number)) [[likely]]
+    if (const char* after = quick_number<Number>(element, end(), &number)) [[likely]]
       return after;
     number = 0;
     return read(element, *table_of(type).element, &number);
@@ -85,7 +84,7 @@ const char* Decoder::read_list(const char* at, const Type& type, void* list) {
   const Setting stays(moving_, false);
   const Setting fresh(updating_, false);
   const std::size_t before = recorded();
-  at = each_item(at, ']', [&](const char* item) WAYBILL_INLINE_LAMBDA { return read_element(item, type, list); });
+  at = read_elements(at, type, list);
   if (operations.finish != nullptr) operations.finish(list);
   if (operations.sealed && recorded() != before && !converting_) graph_->add_set({&type, list});
   return at;
@@ -110,13 +109,19 @@ const char* Decoder::read_lines(const char* at, const Type& type, void* list) {
   return at;
 }
 
+WAYBILL_INLINE const char* Decoder::read_elements(const char* at, const Type& type, void* list) {
+  const auto& operations = operations_of<ListOperations>(type);
+  const Type& element = *table_of(type).element;
+  const bool in_place = !operations.sealed && table_of(element).construct != nullptr;
+  return each_item(at, ']', [&, append = operations.append](const char* item) WAYBILL_INLINE_LAMBDA {
+    return in_place ? read(item, element, append(type, list, nullptr)) : read_element(item, type, list);
+  });
+}
+
 const char* Decoder::read_element(const char* at, const Type& type, void* list) {
   const auto& operations = operations_of<ListOperations>(type);
   if (operations.sealed) return read_sealed_element(at, type, list);
   const Type& element = *table_of(type).element;
-  if (form_of(element) == Form::record && peek(at) == '{' && table_of(element).construct != nullptr) {
-    return read_struct(at, element, operations.append(type, list, nullptr));
-  }
   return read_added(at, element, [&](void* ready) { return operations.append(type, list, ready); });
 }
 
@@ -204,11 +209,6 @@ const char* Decoder::read_fixed(const char* at, const Type& type, void* value) {
     const Type& element = is_tuple ? *tuple->types[index] : *table.element;
     const detail::Table& inner = table_of(element);
     void* address = is_tuple ? tuple->get(value, index) : static_cast<char*>(value) + (index * inner.size);
-    const char* quick = nullptr;
-    if (inner.form == Form::float32) quick = quick_number<float>(*this, item, address);
-    if (inner.form == Form::float64) quick = quick_number<double>(*this, item, address);
-    if (inner.form == Form::int32) quick = quick_number<std::int32_t>(*this, item, address);
-    if (quick != nullptr) return quick;
     if (replacing && inner.form == Form::record) restore_defaults({&element, address}, *options_);
     return read(item, element, address);
   });
@@ -235,18 +235,10 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
   const Setting stays(moving_, false);
   const Setting fresh(updating_, false);
   const std::size_t before = recorded();
-  return each_member(at, [&](std::string_view text, const char* key_at, const char* value) -> const char* {
-    if (value == id_at) return saw_id_ = true, skip_value(value);
-    Temporary key(*operations.key);
-    if (form_of(*operations.key) == Form::string) {
-      new (key.address()) std::string(text);
-      key.mark_constructed();
-    } else if (read_map_key(key_at, *operations.key, key) == nullptr) {
-      return nullptr;
-    }
+  const auto read_entry = [&](void* key, const char* key_at, const char* value) {
     return read_added(value, element, [&](void* ready) -> void* {
       bool replaced = false;
-      void* added = operations.insert(type, map, key.address(), ready, replaced);
+      void* added = operations.insert(type, map, key, ready, replaced);
       if (!replaced) [[likely]]
         return added;
       if (strict())
@@ -255,6 +247,15 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
       warn_of_repeat(key_at);
       return added;
     });
+  };
+  return each_member(at, [&](std::string_view text, const char* key_at, const char* value) -> const char* {
+    if (value == id_at) return saw_id_ = true, skip_value(value);
+    if (form_of(*operations.key) == Form::string) {
+      std::string key(text);
+      return read_entry(&key, key_at, value);
+    }
+    Temporary key(*operations.key);
+    return read_map_key(key_at, *operations.key, key) != nullptr ? read_entry(key.address(), key_at, value) : nullptr;
   });
 }
 

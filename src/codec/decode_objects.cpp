@@ -19,11 +19,6 @@ struct Scanned {
 
 }  // namespace
 
-detail::RegistryState& Decoder::registry() {
-  static detail::RegistryState& global = detail::reflection().global;
-  return options_->registry != nullptr ? detail::RegistryState::of(*options_->registry) : global;
-}
-
 std::optional<std::string_view> Decoder::class_name_in(std::string_view text) {
   graph_known_ = true;
   const char* at = start(text);
@@ -33,22 +28,29 @@ std::optional<std::string_view> Decoder::class_name_in(std::string_view text) {
   return string_at(header.name);
 }
 
-bool Decoder::may_have_header(const char* at) {
-  at = skip_space(at + 1);
-  if (end() - at < 6 || *at != '"') return false;
-  const char first = to_lower(at[1]);
-  return first == '$' || first == '_' || ((first == 't' || first == 'b') && at[5] == '"');
+WAYBILL_INLINE const char* Decoder::usual_header(const char* at, std::string_view& name) const noexcept {
+  const auto after = [this](const char* from, const auto& literal) WAYBILL_INLINE_LAMBDA {
+    return has(from, literal) ? skip_space(from + sizeof literal - 1) : nullptr;
+  };
+  at = has(at, R"({"Type":")") ? at + 8 : after(skip_space(at + 1), R"("Type":)");
+  if (at == nullptr || peek(at) != '"') return nullptr;
+  const char* quote = json::find_special(begin(), at + 1, end());
+  name = {at + 1, quote};
+  if (has(quote, R"(","Body":{)")) [[likely]]
+    return quote + 9;
+  at = after(quote, R"(",)");
+  if (at != nullptr) at = after(at, R"("Body":)");
+  return at != nullptr && peek(at) == '{' ? at : nullptr;
 }
 
 const char* Decoder::read_header(const char* at, const Type* declared, Header& header) {
-  header.body = at;
-  if (has(at, R"({"Type":")") && (declared == nullptr || plan_of(*declared).envelope_keys == 0) && graph() == nullptr) {
-    const char* quote = json::find_special(begin(), at + 9, end());
-    if (has(quote, R"(","Body":{)")) [[likely]] {
-      header = {.body = quote + 9, .name = at + 8, .enveloped = true, .trusted = at};
-      return at;
-    }
+  std::string_view name;
+  const char* body = usual_header(at, name);
+  if (body != nullptr && (declared == nullptr || plan_of(*declared).envelope_keys == 0) && graph() == nullptr) {
+    header = {.body = body, .name = name.data() - 1, .plain_name_size = name.size(), .enveloped = true, .trusted = at};
+    return at;
   }
+  header.body = at;
   return may_have_header(at) ? scan_header(at, declared, header) : at;
 }
 
@@ -109,8 +111,8 @@ bool Decoder::is_no_envelope(const Type* declared, Header& header) {
 }
 
 const Kin* Decoder::class_named(const Header& header, const Family& family) {
-  std::string_view name;
-  if (read_string(header.name, name) == nullptr) return nullptr;
+  std::string_view name(header.name + 1, header.plain_name_size);
+  if (name.empty() && read_string(header.name, name) == nullptr) return nullptr;
   if (const std::uint32_t exact = family.names.exact(name); exact < family.members.size())
     return &family.members[exact];
   const Result<const Kin*> found = family.find(name, strict());
@@ -129,7 +131,8 @@ const char* Decoder::read_in_place(const char* at, const Type& type, void* objec
   Header header;
   if (read_header(at, &type, header) == nullptr) return nullptr;
   const ClassInfo& info = detail::class_info(type);
-  if (header.name != nullptr && string_at(header.name) != info.name) {
+  if (header.name != nullptr && std::string_view(header.name + 1, header.plain_name_size) != info.name &&
+      string_at(header.name) != info.name) {
     const Kin* kin = class_named(header, detail::family_of(type, registry()));
     if (kin == nullptr) return is_no_envelope(&type, header) ? read_object(header, {&type, object}) : nullptr;
     if (kin->info->identity != info.identity) {
@@ -146,12 +149,12 @@ const char* Decoder::read_object(const Header& header, Reference object, const s
   const Plan& plan = plan_of(*object.type);
   const std::size_t outer_owner = graph_ ? graph_->owner : 0;
   if (header.id != nullptr && note_id(header.id, object, owner) == nullptr) return nullptr;
-  if (plan.info->stands_in() && header.name != nullptr) {
+  if (!plan.reads_plainly && plan.info->stands_in() && header.name != nullptr) {
     static_cast<UnknownClass*>(plan.info->catch_all->reach.from(object.address))->name = string_at(header.name);
   }
   const std::size_t notes = notes_taken();
   if (header.enveloped && !enter(header.body)) return nullptr;
-  const char* at = plan.reads_plainly ? read_steps(header.body, plan, static_cast<char*>(object.address))
+  const char* at = plan.reads_plainly ? read_plain_body(header.body, plan, object.address)
                                       : read_body(header.body, plan, object.address);
   if (graph_) graph_->owner = outer_owner;
   if (!header.enveloped) return at;
@@ -159,6 +162,7 @@ const char* Decoder::read_object(const Header& header, Reference object, const s
   leave();
   if (at == nullptr) return nullptr;
   if (header.end != nullptr) return header.end;
+  at = skip_space(at);
   return peek(at) == '}' ? at + 1 : close_envelope(at);
 }
 

@@ -70,14 +70,15 @@ const char* Decoder::read_reference(const Header& header, const Type& type, void
 
 bool Decoder::create(const Header& header, const Type* declared, Object& made, const detail::Kin*& kin) {
   const Type* actual = declared;
-  Header named = header;
-  if (header.name == nullptr && !strict() &&
+  const char* name = header.name;
+  if (name == nullptr && !strict() &&
       (declared == nullptr ||
        (plan_of(*declared).polymorphic && detail::family_of(*declared, registry()).members.size() > 1))) {
-    if (!find_class_name(*this, header.body, named.name)) return false;
+    if (!find_class_name(*this, header.body, name)) return false;
   }
-  if (named.name != nullptr) {
-    kin = class_named(named, detail::family_of(declared, registry()));
+  if (name != nullptr) {
+    const detail::Family& family = detail::family_of(declared, registry());
+    kin = name == header.name ? class_named(header, family) : class_named({.name = name}, family);
     if (kin == nullptr) return false;
     actual = kin->type;
   }
@@ -91,7 +92,7 @@ bool Decoder::create(const Header& header, const Type* declared, Object& made, c
     if (header.name != nullptr) hide_key_of(header.name);
     return fail(header.name != nullptr ? header.name : header.body, detail::cannot_construct(*actual)) != nullptr;
   }
-  made = ObjectAccess::adopt({actual, construct(*actual, nullptr, construction())});
+  ObjectAccess::replace(made, *actual, construct(*actual, nullptr, construction()));
   return true;
 }
 

@@ -7,6 +7,7 @@
 
 #include "codec/graph.hpp"
 #include "codec/plan.hpp"
+#include "codec/quick_values.hpp"
 #include "codec/wrapping.hpp"
 #include "json/documents.hpp"
 #include "reflect/family.hpp"
@@ -14,12 +15,16 @@
 
 namespace waybill::codec {
 
+class SeenFields;
+
 /// What stands around an object's fields. Each is a position, or null.
 struct Header {
   /// The object that holds the fields.
   const char* body = nullptr;
   /// The string that names the class.
   const char* name = nullptr;
+  /// Its size without quotes, if it is known to need no unescaping. Otherwise 0.
+  std::size_t plain_name_size = 0;
   const char* id = nullptr;
   const char* reference = nullptr;
   /// The end of the envelope or reference, if that has been found.
@@ -47,6 +52,9 @@ class Decoder : public json::Reader {
 
   /// `null` empties what can be empty, and otherwise keeps the value.
   const char* read(const char* at, const Type& type, void* value);
+  /// The same, without first trying the plainest spelling.
+  const char* read_slowly(const char* at, const Type& type, void* value);
+  [[nodiscard]] Bounds bounds() const noexcept { return {begin(), end()}; }
 
  private:
   /// Sets a flag for a while.
@@ -81,14 +89,24 @@ class Decoder : public json::Reader {
   Graph* look_for_references();
   [[nodiscard]] std::size_t recorded() const noexcept { return graph_ ? graph_->recorded() : 0; }
 
+  // decode_quick.cpp
+  const char* read_by_stencil(const char* at, const Plan& plan, void* object);
+  /// For a class that reads plainly. The stencil of a whole document has been tried already.
+  WAYBILL_INLINE const char* read_plain_body(const char* at, const Plan& plan, void* object) {
+    return plan.stencil.fits(depth_left()) && has(at, "{\"") && at != begin()
+               ? read_by_stencil(at, plan, object)
+               : read_steps(at, plan, static_cast<char*>(object));
+  }
+
   // decode_fields.cpp
   const char* read_struct(const char* at, const Type& type, void* object);
   const char* read_steps(const char* open, const Plan& plan, char* object);
   const char* read_in_any_order(const char* open, const char* at, const Plan& plan, char* object, std::size_t done);
   WAYBILL_INLINE const char* read_member(const char* at, const Step& step, char* object);
   WAYBILL_APART const char* read_member_slowly(const char* at, const Step& step, char* object);
-  [[nodiscard]] WAYBILL_INLINE bool starts_with(const char* at, const Step& step) const noexcept;
-  WAYBILL_INLINE const char* read_key_of(const char* at, const Plan& plan, const Spelling*& last, Meaning& meaning);
+  WAYBILL_APART const char* read_any_member(const char* key_at, const Plan& plan, char* object, const Spelling*& last,
+                                            SeenFields& seen, bool& unmatched);
+  const char* read_key_of(const char* at, const Plan& plan, const Spelling*& last, Meaning& meaning);
 
   // decode_keys.cpp
   const char* read_repeated(const char* key_at, const char* at, Meaning meaning, const Plan& plan, char* object,
@@ -108,14 +126,24 @@ class Decoder : public json::Reader {
   const char* scan_header(const char* at, const Type* declared, Header& header, bool may_trust = true);
   /// For an envelope whose class will not do. True, with a new header, if further keys show that it is no envelope.
   bool is_no_envelope(const Type* declared, Header& header);
-  [[nodiscard]] bool may_have_header(const char* at);
+  [[nodiscard]] WAYBILL_INLINE bool may_have_header(const char* at) const noexcept {
+    at = skip_space(at + 1);
+    if (end() - at < 6 || *at != '"') return false;
+    const char first = to_lower(at[1]);
+    return first == '$' || first == '_' || ((first == 't' || first == 'b') && at[5] == '"');
+  }
+  /// The end of `{"Type":"Name","Body":` in any layout, or null.
+  WAYBILL_INLINE const char* usual_header(const char* at, std::string_view& name) const noexcept;
   const detail::Kin* class_named(const Header& header, const detail::Family& family);
   const char* read_in_place(const char* at, const Type& type, void* object);
   const char* read_object(const Header& header, Reference object, const std::shared_ptr<void>& owner = {});
   const char* close_envelope(const char* at);
   const char* read_body(const char* at, const Plan& plan, void* object);
   bool run_hooks(const char* at, const Plan& plan, void* object);
-  detail::RegistryState& registry();
+  detail::RegistryState& registry() {
+    if (registry_ == nullptr) registry_ = &detail::RegistryState::of(options_->registry);
+    return *registry_;
+  }
 
   // decode_versions.cpp
   const char* read_versioned(const char* at, const Plan& plan, void* object);
@@ -144,6 +172,7 @@ class Decoder : public json::Reader {
   const char* read_optional(const char* at, const Type& type, void* optional);
   const char* read_list(const char* at, const Type& type, void* list);
   const char* read_lines(const char* at, const Type& type, void* list);
+  WAYBILL_INLINE const char* read_elements(const char* at, const Type& type, void* list);
   const char* read_element(const char* at, const Type& type, void* list);
   const char* read_sealed_element(const char* at, const Type& type, void* list);
   template <class Number>
@@ -178,6 +207,7 @@ class Decoder : public json::Reader {
   friend class Graph;
 
   const ReadOptions* options_;
+  detail::RegistryState* registry_ = nullptr;
   std::string_view document_;
   const Type* root_type_ = nullptr;
   const detail::Lineage* parents_ = nullptr;
@@ -195,6 +225,9 @@ class Decoder : public json::Reader {
   bool is_message_ = false;
   bool expects_lines_ = false;
 };
+
+/// `read_as_written`, with or without an envelope.
+bool read_message_as_written(std::string_view text, Reference object, std::size_t max_depth);
 
 template <class Read>
 const char* Decoder::read_transient(const char* at, Read read) {

@@ -114,9 +114,7 @@ char* Encoder::write(char* at, const Type& type, const void* value) {
 char* Encoder::write_steps(char* at, const Plan& plan, const char* object) {
   if (!enter()) return nullptr;
   for (const Step* step = plan.steps.data();; ++step) {
-    at = room(at);
-    std::memcpy(at, step->text, Step::longest_text);
-    at += step->length;
+    at = put_text(room(at), *step);
     const char* value = object + step->offset;
     switch (step->action) {
       case Action::boolean: at = json::put_bool(at, load<bool>(value)); continue;
@@ -142,7 +140,7 @@ char* Encoder::write_struct(char* at, const Type& type, const void* object) {
   if (ordinary_) [[likely]] {
     const Plan& plan = plan_of(type);
     if (plan.writes_plainly) [[likely]]
-      return write_steps(at, plan, static_cast<const char*>(object));
+      return write_plain_body(at, plan, object);
   }
   return write_body(at, plan_for(type, Casing::unreal_struct), object, id_of({&type, const_cast<void*>(object)}));
 }
@@ -157,7 +155,7 @@ char* Encoder::write_versions(char* at, const Plan& plan) {
 }
 
 char* Encoder::write_body(char* at, const Plan& plan, const void* object, std::uint32_t id) {
-  if (plan.writes_plainly && id == 0) return write_steps(at, plan, static_cast<const char*>(object));
+  if (plan.writes_plainly && id == 0) return write_plain_body(at, plan, object);
   if (plan.problem) return fail(*plan.problem);
   at = put(room(at), "{");
   if (id != 0) at = put_id(at, id);
@@ -189,7 +187,8 @@ char* Encoder::write_object(char* at, Reference object, Standing standing) {
   const Plan& plan = plan_for(*object.type, Casing::unreal_object);
   const Envelope choice = envelope_choice(standing.declared);
   const bool as_declared =
-      standing.declared == object.type || (standing.declared != nullptr && *standing.declared == *object.type);
+      standing.declared == object.type ||
+      (standing.declared != nullptr && detail::class_info(*standing.declared).identity == plan.info->identity);
   const bool message = standing.top_level && is_message_;
   const bool wanted = plan.polymorphic || !as_declared || standing.in_variant || message;
   const std::uint32_t id = id_of(object);

@@ -50,6 +50,11 @@ char* Encoder::write_run(char* at, const Type& element, Run run) {
   switch (form_of(element)) {
     case Form::int32:
       return each([](char* to, const char* from) { return json::write_number(to, load<std::int32_t>(from)); });
+    case Form::uint32:
+      return each([](char* to, const char* from) { return json::write_number(to, load<std::uint32_t>(from)); });
+    case Form::uint8:
+      return each(
+          [](char* to, const char* from) { return json::write_number(to, std::uint32_t{load<std::uint8_t>(from)}); });
     case Form::int64:
       return each([&](char* to, const char* from) { return write_wide_integer(to, load<std::int64_t>(from)); });
     case Form::float32: return each([&](char* to, const char* from) { return write_real(to, load<float>(from)); });

@@ -34,6 +34,14 @@ class Encoder : public json::Writer {
   char* write(char* at, const Type& type, const void* value);
 
  private:
+  // encode_quick.cpp
+  char* write_by_stencil(char* at, const Plan& plan, const void* object);
+  /// For a class that writes plainly.
+  WAYBILL_INLINE char* write_plain_body(char* at, const Plan& plan, const void* object) {
+    return ordinary_ && plan.stencil.fits(depth_left()) ? write_by_stencil(at, plan, object)
+                                                        : write_steps(at, plan, static_cast<const char*>(object));
+  }
+
   // encode_classes.cpp
   char* write_root(char* at);
   char* write_steps(char* at, const Plan& plan, const char* object);
@@ -91,5 +99,9 @@ class Encoder : public json::Writer {
   /// Default keys, and no struct has an id.
   bool ordinary_;
 };
+
+/// These write a document the long way: in place of what `out` holds, and after it.
+Result<std::string_view> encode(Reference object, Buffer& out, const WriteOptions& options);
+Result<void> encode_message(Reference object, Buffer& out, const WriteOptions& options);
 
 }  // namespace waybill::codec

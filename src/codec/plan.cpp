@@ -11,8 +11,6 @@
 namespace waybill::codec {
 namespace {
 
-static_assert(static_cast<int>(Action::string) == static_cast<int>(Form::string));
-
 void complain(Plan& plan, const std::string& reason) {
   if (!plan.problem) plan.problem.emplace(ErrorCode::bad_class, concat("class ", plan.info->name, ": ", reason));
 }
@@ -37,28 +35,13 @@ std::string key_of(const FieldInfo& field, Naming naming, Casing casing) {
   return casing == Casing::unreal_struct ? converter_case(key) : key;
 }
 
-Action action_for(const FieldInfo& field) {
-  const Form form = form_of(*field.type);
-  if (!field.reach.hops.empty()) return Action::indirect;
-  if (form <= Form::string) return static_cast<Action>(form);
-  return form == Form::record ? Action::record : Action::other;
-}
-
-void add_steps(Plan& plan, std::string_view text, const FieldInfo* field) {
-  while (!text.empty()) {
-    Step& step = plan.steps.emplace_back();
-    step.length = static_cast<std::uint8_t>(text.copy(step.text, Step::longest_text));
-    step.lanes = json::first_lanes(std::min<std::size_t>(step.length, json::lane_count));
-    step.field = field;
-    text.remove_prefix(step.length);
-    if (!text.empty()) {
-      step.action = Action::more_text;
-    } else if (field != nullptr) {
-      step.action = action_for(*field);
-      step.type = field->type;
-      step.offset = static_cast<std::uint32_t>(field->reach.offset);
-    }
-  }
+Step step_for(const FieldInfo& field) {
+  const Action action = action_for(*field.type);
+  const bool indirect = !field.reach.hops.empty() || (field.required && action == Action::other);
+  return {.type = field.type,
+          .field = &field,
+          .offset = static_cast<std::uint32_t>(field.reach.offset),
+          .action = indirect ? Action::indirect : action};
 }
 
 void add_fields(Plan& plan, Naming naming, Casing casing) {
@@ -71,10 +54,10 @@ void add_fields(Plan& plan, Naming naming, Casing casing) {
       complain(plan, concat("the key of ", field.name, " would be respelled ", in_quotes(key),
                             ", which could mean another member; give it a key of its own"));
     }
-    add_steps(plan, concat(i == 0 ? "{" : ",", as_json(plan, key), ":"), &field);
+    add_steps(plan.steps, concat(i == 0 ? "{" : ",", as_json(plan, key), ":"), step_for(field));
     if (field.required) plan.required.push_back(i);
   }
-  add_steps(plan, info.fields.empty() ? "{}" : "}", nullptr);
+  add_steps(plan.steps, info.fields.empty() ? "{}" : "}", {});
 }
 
 void add_parts(Plan& plan) {
@@ -112,7 +95,9 @@ std::shared_ptr<Plan> make_plan(const Type& type, Naming naming, Casing casing) 
   for (const Step& step : plan.steps) {
     if (step.type != nullptr) plan.step_of_field.push_back(&step);
   }
-  plan.spellings = std::make_unique<Spellings>(info);
+  plan.spellings = std::make_unique<Spellings>(info, plan.step_of_field);
+  plan.stencil = stencil_for(plan);
+  plan.stands_alone = !plan.stencil.steps.empty() && !plan.polymorphic && !info.own.envelope;
   return made;
 }
 

@@ -10,7 +10,7 @@
 #include <waybill/codec/options.hpp>
 
 #include "codec/spellings.hpp"
-#include "json/lanes.hpp"
+#include "codec/stencil.hpp"
 #include "reflect/info.hpp"
 
 namespace waybill::codec {
@@ -22,43 +22,6 @@ using detail::form_of;
 using detail::operations_of;
 using detail::Reference;
 using detail::table_of;
-
-/// What follows a step's text. The first ones are the forms of the same name.
-enum class Action : std::uint8_t {
-  boolean,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float32,
-  float64,
-  string,
-  record,
-  other,
-  /// A member of a virtual base, whose offset is not fixed.
-  indirect,
-  /// Nothing: the next step has more of a long key.
-  more_text,
-  finish,
-};
-
-struct alignas(64) Step {
-  static constexpr std::size_t longest_text = 32;
-
-  /// A key with its punctuation: `{"First":` or `,"Next":`. The last step has the closing brace.
-  char text[longest_text] = {};
-  const Type* type = nullptr;
-  const FieldInfo* field = nullptr;
-  /// The lanes of the first 16 bytes of `text`.
-  json::Lanes::Mask lanes = 0;
-  std::uint32_t offset = 0;
-  std::uint8_t length = 0;
-  Action action = Action::finish;
-};
 
 /// Which keys a class has in one place of one dialect.
 enum class Casing : std::uint8_t { standard, unreal_object, unreal_struct };
@@ -73,6 +36,10 @@ struct Plan {
   const Type* type = nullptr;
   const ClassInfo* info = nullptr;
   std::vector<Step> steps;
+  /// In the default plan only.
+  Stencil stencil;
+  /// Whether it has a stencil, and neither a subclass nor an option of the class can change its envelope.
+  bool stands_alone = false;
   /// Whether the steps are all there is to writing a body, or to reading one.
   bool writes_plainly = false;
   bool reads_plainly = false;
@@ -102,9 +69,14 @@ inline std::size_t plan_slot(Naming naming, Casing casing) noexcept {
   return static_cast<std::size_t>(naming) + (4 * static_cast<std::size_t>(casing));
 }
 
+/// The default plan, if the type is a class that has been written or read before.
+inline const Plan* known_plan(const Type& type) noexcept {
+  return static_cast<const Plan*>(detail::state_of(type).plan.load(std::memory_order_acquire));
+}
+
 inline const Plan& plan_of(const Type& type) {
-  const void* plan = detail::state_of(type).plan.load(std::memory_order_acquire);
-  return plan != nullptr ? *static_cast<const Plan*>(plan) : build_plan(type, Naming::declared, Casing::standard);
+  const Plan* plan = known_plan(type);
+  return plan != nullptr ? *plan : build_plan(type, Naming::declared, Casing::standard);
 }
 
 inline const Plan& plan_of(const Type& type, Naming naming, Casing casing) {
@@ -114,17 +86,5 @@ inline const Plan& plan_of(const Type& type, Naming naming, Casing casing) {
 
 /// Whether a value of this type can hold a pointer, at any depth.
 bool reaches_pointer(const Type& type);
-
-template <class T>
-T load(const void* address) noexcept {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
-template <class T>
-void store(void* address, T value) noexcept {
-  std::memcpy(address, &value, sizeof value);
-}
 
 }  // namespace waybill::codec

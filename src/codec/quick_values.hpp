@@ -2,52 +2,124 @@
 // which the caller then reads the long way.
 #pragma once
 
+#include <algorithm>
 #include <limits>
+#include <memory>
 #include <string>
 #include <type_traits>
 
-#include "codec/plan.hpp"
+#include "codec/step.hpp"
 #include "json/number_reader.hpp"
-#include "json/reader.hpp"
 
 namespace waybill::codec {
 
+/// The document, outside which nothing is read.
+struct Bounds {
+  const char* begin;
+  const char* end;
+};
+
 template <class Number>
-WAYBILL_INLINE const char* quick_number(const json::Reader& reader, const char* at, void* value) noexcept {
+WAYBILL_INLINE const char* quick_number(const char* at, const char* end, void* value) noexcept {
   if constexpr (std::is_floating_point_v<Number>) {
-    Number number = 0;
-    at = json::read_number(at, reader.end(), number);
-    if (at != nullptr) store(value, number);
-    return at;
+    return json::read_number(at, end, *static_cast<Number*>(value));
   } else {
-    const std::uint64_t negative = std::is_signed_v<Number> && reader.peek(at) == '-' ? 1 : 0;
+    const std::uint64_t negative = std::is_signed_v<Number> && at != end && *at == '-' ? 1 : 0;
     std::uint64_t magnitude = 0;
-    at = json::read_plain_integer(at + negative, reader.end(), magnitude);
-    if (at == nullptr || magnitude > std::uint64_t{std::numeric_limits<Number>::max()} + negative) return nullptr;
+    at = json::read_plain_integer(at + negative, end, magnitude);
+    constexpr std::uint64_t most = std::numeric_limits<Number>::max();
+    if (at == nullptr || (magnitude > most && magnitude - negative != most)) return nullptr;
     store(value, static_cast<Number>((magnitude ^ (0 - negative)) + negative));
     return at;
   }
 }
 
-WAYBILL_INLINE const char* quick_bool(const json::Reader& reader, const char* at, void* value) noexcept {
-  if (reader.end() - at < 5) return nullptr;
+WAYBILL_INLINE const char* quick_bool(const char* at, const char* end, void* value) noexcept {
+  if (end - at < 5) return nullptr;
   // Without a branch, since which of the two comes is seldom predictable: "false" is 'f' and then "alse".
   const bool no = *at == 'f';
-  static constexpr char words[2][5] = {"true", "alse"};
+  static constexpr char words[2][8] = {"true", "alse"};
   at += static_cast<int>(no);
-  if (std::memcmp(at, words[static_cast<int>(no)], 4) != 0) return nullptr;
+  if (load<std::uint32_t>(at) != load<std::uint32_t>(words[static_cast<int>(no)])) return nullptr;
   store(value, !no);
   return at + 4;
 }
 
-WAYBILL_INLINE const char* quick_string(const json::Reader& reader, const char* at, void* value) {
-  if (reader.peek(at) != '"') return nullptr;
-  const char* stop = json::find_special(reader.begin(), ++at, reader.end());
-  if (reader.peek(stop) != '"') return nullptr;
+/// Sets `text` to the first `size` bytes, at most 15, of two words. Every standard library keeps that many inside the
+/// string, so this compiles to a few stores, where `assign` makes two calls.
+[[gnu::flatten]] WAYBILL_INLINE void assign_short(std::string& text, std::uint64_t first, std::uint64_t second,
+                                                  std::size_t size) noexcept {
+  std::destroy_at(&text);
+  std::string& made = *std::construct_at(&text, "...............", json::lane_count - 1);
+  char* const bytes = made.data();
+  made.erase(size % json::lane_count);
+  json::digits::store(bytes, first);
+  json::digits::store(bytes + 8, second);
+  bytes[size] = '\0';
+}
+
+/// The eight bytes at `at`, as far as they lie before `end`, which has eight bytes before it.
+WAYBILL_INLINE std::uint64_t load_before(const char* end, const char* at, std::ptrdiff_t offset) noexcept {
+  const std::ptrdiff_t beyond = std::max<std::ptrdiff_t>(offset + 8 - (end - at), 0);
+  return json::digits::load(at + (offset - beyond)) >> ((8 * beyond) & 63);
+}
+
+/// A string of any length, with any escapes.
+const char* quick_long_string(const char* at, Bounds bounds, std::string& text);
+
+WAYBILL_INLINE const char* quick_string(const char* at, Bounds bounds, void* value) {
+  using json::lane_count;
+  using json::Lanes;
   auto& text = *static_cast<std::string*>(value);
-  text.clear();
-  text.append(at, static_cast<std::size_t>(stop - at));
-  return stop + 1;
+  const std::ptrdiff_t left = bounds.end - at;
+  if (left < 2 || *at != '"') return nullptr;
+  const char* const first = at + 1;
+  if (left > lane_count) [[likely]] {
+    const Lanes::Mask found = Lanes::special(first);
+    if (const std::size_t size = json::first_lane(found); found != 0 && first[size] == '"') [[likely]] {
+      assign_short(text, json::digits::load(first), json::digits::load(first + 8), size);
+      return first + size + 1;
+    }
+  } else if (bounds.end - bounds.begin >= lane_count) {
+    const Lanes::Mask found = Lanes::special(bounds.end - lane_count) >> ((lane_count + 1 - left) * Lanes::bits);
+    if (const std::size_t size = json::first_lane(found); found != 0 && first[size] == '"') [[likely]] {
+      assign_short(text, load_before(bounds.end, first, 0), load_before(bounds.end, first, 8), size);
+      return first + size + 1;
+    }
+  }
+  return quick_long_string(at, bounds, text);
+}
+
+/// An enumerator by its exact name, or an integer of 8 or 16 bits.
+const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, void* value);
+
+/// Matches the steps of a stencil.
+WAYBILL_INLINE const char* match_stencil(const char* at, Bounds bounds, const Step* step, void* object) {
+  for (; starts_as(at, bounds.end, *step); ++step) {
+    at += step->length;
+    void* value = static_cast<char*>(object) + step->offset;
+    switch (step->action) {
+      case Action::boolean: at = quick_bool(at, bounds.end, value); break;
+      case Action::int32: at = quick_number<std::int32_t>(at, bounds.end, value); break;
+      case Action::uint32: at = quick_number<std::uint32_t>(at, bounds.end, value); break;
+      case Action::int64: at = quick_number<std::int64_t>(at, bounds.end, value); break;
+      case Action::uint64: at = quick_number<std::uint64_t>(at, bounds.end, value); break;
+      case Action::float32: at = quick_number<float>(at, bounds.end, value); break;
+      case Action::float64: at = quick_number<double>(at, bounds.end, value); break;
+      case Action::string: at = quick_string(at, bounds, value); break;
+      case Action::more_text: break;
+      case Action::finish: return at;
+      case Action::int8:
+      case Action::int16:
+      case Action::uint8:
+      case Action::uint16:
+      case Action::enumeration: at = quick_rare_scalar(at, bounds, *step->type, value); break;
+      default: WAYBILL_UNREACHABLE();
+    }
+    if (at == nullptr) [[unlikely]]
+      break;
+  }
+  return nullptr;
 }
 
 }  // namespace waybill::codec

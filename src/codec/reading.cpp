@@ -79,6 +79,7 @@ std::uint64_t codec::registry_stamp(const ReadOptions& options) {
 }
 
 Result<void> codec::read_message(std::string_view text, Reference object, const ReadOptions& options) {
+  if (read_message_as_written(text, object, options.max_depth)) return {};
   Decoder decoder(options);
   decoder.expect_message();
   return outcome(decoder, decoder.read_document(text, object, Into::fresh), options);

@@ -1,5 +1,6 @@
 #include "codec/spellings.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <memory>
 
@@ -30,8 +31,8 @@ Meaning meaning_of(const detail::ClassInfo& info, std::string_view key) {
   return field != NameIndex::none ? Meaning{Role::loose, field} : Meaning{role};
 }
 
-Spellings::Spellings(const detail::ClassInfo& info)
-    : info_(&info), table_(std::bit_ceil((8 * info.fields.size()) + 32)) {}
+Spellings::Spellings(const detail::ClassInfo& info, std::span<const Step* const> step_of_field)
+    : info_(&info), step_of_field_(step_of_field), table_(std::bit_ceil((8 * info.fields.size()) + 32)) {}
 
 Spellings::~Spellings() {
   for (const std::atomic<const Spelling*>& slot : table_) delete slot.load();
@@ -50,7 +51,9 @@ const Spelling* Spellings::find_or_add(std::string_view text, std::string_view k
       if (meaning.role == Role::unknown && unknown_.fetch_add(1) >= table_.size() / 2) return nullptr;
       auto added = std::make_unique<Spelling>();
       added->length = text.copy(added->text, text.size());
+      added->lanes = json::first_lanes(std::min<std::size_t>(text.size(), json::lane_count));
       added->meaning = meaning;
+      if (meaning.role <= Role::loose) added->step = step_of_field_[meaning.field];
       if (slot.compare_exchange_strong(found, added.get(), std::memory_order_acq_rel)) return added.release();
     }
     if (std::string_view(found->text, found->length) == text) return found;

@@ -6,9 +6,11 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "codec/step.hpp"
 #include "reflect/info.hpp"
 
 namespace waybill::codec {
@@ -44,13 +46,16 @@ struct Spelling {
   /// The key as the document has it, with its quotes.
   char text[longest_text] = {};
   std::size_t length = 0;
+  json::Lanes::Mask lanes = 0;
   Meaning meaning;
+  /// Null unless it means a field.
+  const Step* step = nullptr;
   mutable std::atomic<const Spelling*> next{nullptr};
 };
 
 class Spellings {
  public:
-  explicit Spellings(const detail::ClassInfo& info);
+  Spellings(const detail::ClassInfo& info, std::span<const Step* const> step_of_field);
   Spellings(const Spellings&) = delete;
   Spellings& operator=(const Spellings&) = delete;
   ~Spellings();
@@ -62,6 +67,7 @@ class Spellings {
 
  private:
   const detail::ClassInfo* info_;
+  std::span<const Step* const> step_of_field_;
   Spelling start_;
   std::vector<std::atomic<const Spelling*>> table_;
   std::atomic<std::size_t> unknown_{0};

@@ -40,7 +40,7 @@ WAYBILL_INLINE Result<void> append(Reference object, Buffer& out, const WriteOpt
 
 }  // namespace
 
-Result<std::string_view> detail::write_json(Reference object, Buffer& out, const WriteOptions& options) {
+Result<std::string_view> codec::encode(Reference object, Buffer& out, const WriteOptions& options) {
   out.clear();
   if (const Result<void> written = append(object, out, options, false); !written) return written.error();
   return out.view();
@@ -71,7 +71,7 @@ Result<Value> detail::write_document(Reference object, const WriteOptions& optio
   return from_json<Value>(*text, {.max_depth = options.max_depth});
 }
 
-Result<void> codec::append_message(Reference object, Buffer& out, const WriteOptions& options) {
+Result<void> codec::encode_message(Reference object, Buffer& out, const WriteOptions& options) {
   return append(object, out, options, true);
 }
 

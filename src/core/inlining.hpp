@@ -12,7 +12,9 @@
 #if defined(__GNUC__)
 #define WAYBILL_APART [[gnu::noinline]]
 #define WAYBILL_COLD [[gnu::noinline, gnu::cold]]
+#define WAYBILL_UNREACHABLE() __builtin_unreachable()
 #else
 #define WAYBILL_APART __declspec(noinline)
 #define WAYBILL_COLD __declspec(noinline)
+#define WAYBILL_UNREACHABLE() __assume(false)
 #endif

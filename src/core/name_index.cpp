@@ -8,27 +8,46 @@
 
 namespace waybill {
 
-std::size_t hash_of_name(std::string_view name) noexcept {
-  std::uint64_t hash = name.size();
-  const auto mix = [&hash](std::uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    hash ^= hash >> 32;
-  };
-  std::uint64_t word = 0;
-  for (; name.size() >= sizeof word; name.remove_prefix(sizeof word)) {
-    std::memcpy(&word, name.data(), sizeof word);
-    mix(word);
-  }
-  for (const char c : name) word = (word << 8) | static_cast<unsigned char>(c);
-  mix(word);
-  mix(0);
-  return static_cast<std::size_t>(hash);
+namespace {
+
+template <class Word>
+std::uint64_t word_at(const char* at) noexcept {
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
 }
 
-std::size_t NameIndex::Table::place_of(std::string_view name) const noexcept {
-  for (std::size_t probe = hash_of_name(name);; ++probe) {
+/// The first and last bytes of a name, which with its size are all of a name of up to 16 bytes.
+inline std::array<std::uint64_t, 2> ends_of(std::string_view name) noexcept {
+  const char* first = name.data();
+  const std::size_t size = name.size();
+  if (size >= 8) return {word_at<std::uint64_t>(first), word_at<std::uint64_t>(first + size - 8)};
+  if (size >= 4) return {word_at<std::uint32_t>(first), word_at<std::uint32_t>(first + size - 4)};
+  if (size >= 2) return {word_at<std::uint16_t>(first), word_at<std::uint16_t>(first + size - 2)};
+  return {size != 0 ? word_at<std::uint8_t>(first) : 0, 0};
+}
+
+inline std::size_t hash_with_ends(std::string_view name, std::array<std::uint64_t, 2> ends) noexcept {
+  const auto mix = [](std::uint64_t hash, std::uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ (hash >> 32);
+  };
+  std::uint64_t hash = mix(name.size(), ends[0]);
+  for (std::size_t at = 8; at + 8 < name.size(); at += 8) hash = mix(hash, word_at<std::uint64_t>(name.data() + at));
+  return static_cast<std::size_t>(mix(mix(hash, ends[1]), 0));
+}
+
+}  // namespace
+
+std::size_t hash_of_name(std::string_view name) noexcept { return hash_with_ends(name, ends_of(name)); }
+
+inline std::size_t NameIndex::Table::place_of(std::string_view name) const noexcept {
+  const std::array<std::uint64_t, 2> ends = ends_of(name);
+  for (std::size_t probe = hash_with_ends(name, ends);; ++probe) {
     const std::size_t place = probe & (slots_.size() - 1);
-    if (slots_[place].number == none || slots_[place].name == name) return place;
+    const Slot& slot = slots_[place];
+    const bool alike = slot.ends[0] == ends[0] && slot.ends[1] == ends[1] && slot.name.size() == name.size();
+    if ((alike && (name.size() <= 16 || slot.name == name)) || slot.number == none) return place;
   }
 }
 
@@ -45,7 +64,7 @@ void NameIndex::Table::add(std::string_view name, std::uint32_t number) {
       if (old.number != none) slots_[place] = std::move(old);
     }
   }
-  slots_[place_of(name)] = {std::string(name), number};
+  slots_[place_of(name)] = {std::string(name), ends_of(name), number};
 }
 
 void NameIndex::add(std::string_view name, std::uint32_t number) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -35,6 +36,7 @@ class NameIndex {
    private:
     struct Slot {
       std::string name;
+      std::array<std::uint64_t, 2> ends{};
       std::uint32_t number = none;
     };
     [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept;

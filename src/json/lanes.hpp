@@ -20,6 +20,17 @@ inline constexpr std::ptrdiff_t lane_count = 16;
 /// A byte that ends the plain part of a string: a quote, a backslash, a control character or a non-ASCII byte.
 constexpr bool is_special(char c) noexcept { return c == '"' || c == '\\' || static_cast<signed char>(c) < 0x20; }
 
+constexpr bool is_continuation(char c) noexcept { return (c & 0xC0) == 0x80; }
+
+/// Whether the byte at `at` cannot follow the three before it in UTF-8, given that they could.
+constexpr bool is_ill_formed(const char* at) noexcept {
+  const auto byte = [at](int index) { return static_cast<unsigned char>(at[index]); };
+  const bool must_continue = byte(-1) >= 0xC0 || byte(-2) >= 0xE0 || byte(-3) >= 0xF0;
+  const bool overlong = (byte(-1) == 0xE0 && byte(0) < 0xA0) || (byte(-1) == 0xF0 && byte(0) < 0x90);
+  const bool no_character = (byte(-1) == 0xED && byte(0) >= 0xA0) || (byte(-1) == 0xF4 && byte(0) >= 0x90);
+  return must_continue != is_continuation(*at) || overlong || no_character || (byte(0) | 1) == 0xC1 || byte(0) >= 0xF5;
+}
+
 /// The twin that the vector forms are tested against.
 struct PortableLanes {
   using Mask = std::uint32_t;
@@ -40,6 +51,12 @@ struct PortableLanes {
   static Mask equal(const char* a, const char* b) noexcept {
     return where([&](int i) { return a[i] == b[i]; });
   }
+  static Mask wide(const char* at) noexcept {
+    return where([&](int i) { return static_cast<signed char>(at[i]) < 0; });
+  }
+  static Mask ill_formed(const char* at) noexcept {
+    return where([&](int i) { return is_ill_formed(at + i); });
+  }
 };
 
 #if defined(__SSE2__) || defined(_M_X64)
@@ -59,8 +76,27 @@ struct Lanes {
         _mm_or_si128(_mm_or_si128(is(bytes, ' '), is(bytes, '\t')), _mm_or_si128(is(bytes, '\n'), is(bytes, '\r'))));
   }
   static Mask equal(const char* a, const char* b) noexcept { return mask(_mm_cmpeq_epi8(load(a), load(b))); }
+  static Mask wide(const char* at) noexcept { return mask(load(at)); }
+  static Mask ill_formed(const char* at) noexcept {
+    const __m128i bytes = load(at);
+    const __m128i lead = load(at - 1);
+    // Only the top bit of each answer counts.
+    const __m128i must_continue =
+        _mm_or_si128(_mm_or_si128(at_least(lead, 0xC0), at_least(load(at - 2), 0xE0)), at_least(load(at - 3), 0xF0));
+    const __m128i continues = _mm_andnot_si128(at_least(bytes, 0xC0), bytes);
+    const auto splits = [&](char overlong_lead, char last_lead, int bound) {
+      const __m128i high = at_least(bytes, bound);
+      return _mm_or_si128(_mm_andnot_si128(high, is(lead, overlong_lead)), _mm_and_si128(high, is(lead, last_lead)));
+    };
+    const __m128i never = _mm_or_si128(is(_mm_or_si128(bytes, _mm_set1_epi8(1)), '\xC1'), at_least(bytes, 0xF5));
+    return mask(_mm_or_si128(_mm_or_si128(_mm_xor_si128(must_continue, continues), never),
+                             _mm_or_si128(splits('\xE0', '\xED', 0xA0), splits('\xF0', '\xF4', 0x90))));
+  }
 
  private:
+  static __m128i at_least(__m128i bytes, int bound) noexcept {
+    return _mm_subs_epu8(bytes, _mm_set1_epi8(static_cast<char>(bound - 0x80)));
+  }
   static __m128i load(const char* at) noexcept { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at)); }
   static __m128i is(__m128i bytes, char c) noexcept { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)); }
   static Mask mask(__m128i answers) noexcept { return static_cast<Mask>(_mm_movemask_epi8(answers)); }
@@ -82,8 +118,25 @@ struct Lanes {
     return mask(vorrq_u8(vorrq_u8(is(bytes, ' '), is(bytes, '\t')), vorrq_u8(is(bytes, '\n'), is(bytes, '\r'))));
   }
   static Mask equal(const char* a, const char* b) noexcept { return mask(vceqq_u8(load(a), load(b))); }
+  static Mask wide(const char* at) noexcept { return mask(at_least(load(at), 0x80)); }
+  static Mask ill_formed(const char* at) noexcept {
+    const uint8x16_t bytes = load(at);
+    const uint8x16_t lead = load(at - 1);
+    const uint8x16_t must_continue =
+        vorrq_u8(vorrq_u8(at_least(lead, 0xC0), at_least(load(at - 2), 0xE0)), at_least(load(at - 3), 0xF0));
+    const uint8x16_t continues = vbicq_u8(at_least(bytes, 0x80), at_least(bytes, 0xC0));
+    const auto splits = [&](char overlong_lead, char last_lead, std::uint8_t bound) {
+      return vbslq_u8(at_least(bytes, bound), is(lead, last_lead), is(lead, overlong_lead));
+    };
+    const uint8x16_t never = vorrq_u8(is(vorrq_u8(bytes, vdupq_n_u8(1)), '\xC1'), at_least(bytes, 0xF5));
+    return mask(vorrq_u8(vorrq_u8(veorq_u8(must_continue, continues), never),
+                         vorrq_u8(splits('\xE0', '\xED', 0xA0), splits('\xF0', '\xF4', 0x90))));
+  }
 
  private:
+  static uint8x16_t at_least(uint8x16_t bytes, std::uint8_t bound) noexcept {
+    return vcgeq_u8(bytes, vdupq_n_u8(bound));
+  }
   static uint8x16_t load(const char* at) noexcept { return vld1q_u8(reinterpret_cast<const std::uint8_t*>(at)); }
   static uint8x16_t is(uint8x16_t bytes, char c) noexcept {
     return vceqq_u8(bytes, vdupq_n_u8(static_cast<std::uint8_t>(c)));

@@ -75,15 +75,14 @@ const char* skip_number(const char* at, const char* end) noexcept {
   return skip_some_digits(at, end);
 }
 
-const char* digits::read_long_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept {
+digits::LongInteger digits::read_long_integer(const char* at, const char* end) noexcept {
   const char* const first = at;
   std::uint64_t value = 0;
   at = end - at >= 24 ? read_integer_by_words(at, value) : read_integer_by_bytes(at, end, value);
   const std::ptrdiff_t count = at - first;
-  if (count == 0 || count > 19 || (count > 1 && *first == '0')) return nullptr;
-  if (at != end && starts_fraction_or_exponent(*at)) return nullptr;
-  magnitude = value;
-  return at;
+  if (count == 0 || count > 19 || (count > 1 && *first == '0')) return {};
+  if (at != end && starts_fraction_or_exponent(*at)) return {};
+  return {at, value};
 }
 
 Whole whole_number(std::string_view number, bool& negative, std::uint64_t& magnitude) noexcept {

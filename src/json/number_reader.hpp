@@ -23,8 +23,13 @@ namespace digits {
 
 constexpr bool starts_fraction_or_exponent(char c) noexcept { return c == '.' || (c | 0x20) == 'e'; }
 
+struct LongInteger {
+  const char* end;
+  std::uint64_t magnitude;
+};
+
 /// `read_plain_integer` for eight digits or more, and for the last seven bytes of the text.
-const char* read_long_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept;
+LongInteger read_long_integer(const char* at, const char* end) noexcept;
 
 }  // namespace digits
 
@@ -32,10 +37,13 @@ const char* read_long_integer(const char* at, const char* end, std::uint64_t& ma
 /// more digits, or a fraction or exponent after them.
 inline const char* read_plain_integer(const char* at, const char* end, std::uint64_t& magnitude) noexcept {
   using namespace digits;
-  if (end - at < 8) return read_long_integer(at, end, magnitude);
-  const std::uint64_t bytes = load(at) ^ eight_zeros;
+  const std::uint64_t bytes = end - at >= 8 ? load(at) ^ eight_zeros : 0;
   const std::uint64_t stops = strangers(bytes);
-  if (stops == 0) return read_long_integer(at, end, magnitude);
+  if (stops == 0) [[unlikely]] {
+    const LongInteger found = read_long_integer(at, end);
+    if (found.end != nullptr) magnitude = found.magnitude;
+    return found.end;
+  }
   const auto count = static_cast<unsigned>(std::countr_zero(stops)) / 8;
   // A first digit of 0 allows one digit, and any other allows seven.
   const unsigned most = (bytes & 0xFFU) == 0 ? 1 : 7;

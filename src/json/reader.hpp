@@ -43,10 +43,14 @@ class WAYBILL_API Reader {
 
   /// The position of the document's value. Outside strict mode, this sees through encodings and a Markdown fence.
   const char* start(std::string_view text) {
-    begin_ = text.data();
-    end_ = begin_ + text.size();
+    set_text(text);
     const bool plain = text.size() >= 2 && (text[0] == '{' || text[0] == '[') && text[1] != '\0';
     return plain ? begin_ : start_slowly(text);
+  }
+  /// For text that is UTF-8 and needs no looking at.
+  void set_text(std::string_view text) noexcept {
+    begin_ = text.data();
+    end_ = begin_ + text.size();
   }
   /// Checks that nothing but space follows the value that ended at `at`, which may be null.
   bool finish(const char* at) { return at == end_ || (at != nullptr && finish_slowly(at)); }
@@ -69,6 +73,7 @@ class WAYBILL_API Reader {
   WAYBILL_INLINE const char* skip_space(const char* at) const noexcept {
     if (at == end_ || starts_token(*at)) [[likely]]
       return at;
+    if (*at == ' ' && starts_token(peek(at + 1))) return at + 1;
     at = find_non_space(at, end_);
     return at == end_ || starts_token(*at) ? at : skip_comments(at);
   }
@@ -81,6 +86,8 @@ class WAYBILL_API Reader {
     text = {at + 1, static_cast<std::size_t>(stop - at - 1)};
     return stop + 1;
   }
+  /// The same, once the string is known to be plain up to `at`.
+  const char* read_string_slowly(const char* quote, const char* at, std::string_view& text, std::string* scratch);
   /// Reads `"key":` and the space after it. `key` lasts until the next string is read.
   WAYBILL_INLINE const char* read_key(const char* at, std::string_view& key) {
     if (peek(at) != '"') [[unlikely]]
@@ -230,7 +237,6 @@ class WAYBILL_API Reader {
   const char* start_slowly(std::string_view text);
   bool finish_slowly(const char* at);
   const char* skip_comments(const char* at) const noexcept;
-  const char* read_string_slowly(const char* quote, const char* at, std::string_view& text, std::string* scratch);
   const char* check_string(const char* quote, const char* at, bool& escaped);
   const char* check_escape(const char* at);
   const char* skip(const char* at, bool remember);

@@ -1,6 +1,7 @@
 // Strings with escapes or non-ASCII characters.
 #include "core/utf8.hpp"
 #include "json/reader.hpp"
+#include "json/wide_text.hpp"
 
 namespace waybill::json {
 namespace {
@@ -78,11 +79,9 @@ const char* Reader::check_string(const char* quote, const char* at, bool& escape
       at = check_escape(at);
       if (at == nullptr) return nullptr;
     } else if (static_cast<signed char>(*at) < 0) {
-      do {
-        const std::size_t length = utf8_sequence_length(at, end_);
-        if (length == 0) return bad_byte(at);
-        at += length;
-      } while (at != end_ && static_cast<signed char>(*at) < 0);
+      const char* after = skip_wide_text(at, end_);
+      if (after == at) return bad_byte(at);
+      at = after;
     } else if (*at == '\t' && !strict_) {
       ++at;
     } else if (*at == '\n' || *at == '\r') {

@@ -1,10 +1,12 @@
 #include "json/writer.hpp"
 
+#include <algorithm>
 #include <ranges>
 #include <vector>
 
 #include "core/path.hpp"
 #include "core/utf8.hpp"
+#include "json/wide_text.hpp"
 
 namespace waybill::json {
 namespace {
@@ -37,6 +39,25 @@ WAYBILL_INLINE std::size_t copy_plain(char* to, std::string_view text) noexcept 
   }
 }
 
+WAYBILL_APART char* put_rest_of_string(char* at, const char* limit, const char* next, const char* end) noexcept {
+  while (next != end) {
+    std::size_t copied = 0;
+    if (static_cast<signed char>(*next) < 0) {
+      copied = static_cast<std::size_t>(skip_wide_text(next, end) - next);
+      if (copied == 0) return nullptr;
+      std::memcpy(at, next, copied);
+    } else if (is_special(*next)) {
+      at = put_escape(at, *next++);
+      if (limit - at < end - next) return nullptr;
+    } else {
+      copied = copy_plain(at, {next, end});
+    }
+    at += copied;
+    next += copied;
+  }
+  return put(at, "\"");
+}
+
 }  // namespace
 
 struct Writer::Fault {
@@ -60,40 +81,26 @@ char* Writer::grow(char* at, std::size_t more) {
   return position_of(offset);
 }
 
-char* Writer::write_string(char* at, std::string_view text) {
-  at = room(at, text.size());
+char* put_string(char* at, const char* limit, std::string_view text) noexcept {
+  if (limit - at < static_cast<std::ptrdiff_t>(text.size())) return nullptr;
   *at++ = '"';
   const std::size_t plain = copy_plain(at, text);
-  if (plain != text.size()) return write_string_slowly(at + plain, text, plain);
+  if (plain != text.size())
+    return put_rest_of_string(at + plain, limit, text.data() + plain, text.data() + text.size());
   at[plain] = '"';
   return at + plain + 1;
 }
 
-char* Writer::write_string_slowly(char* at, std::string_view text, std::size_t done) {
-  const char* const end = text.data() + text.size();
-  for (const char* next = text.data() + done; next != end;) {
-    if (static_cast<signed char>(*next) < 0) {
-      const std::size_t length = utf8_sequence_length(next, end);
-      if (length == 0) {
-        return fail(ErrorCode::encoding, concat("the string ", in_quotes(text), " is not valid UTF-8 at byte ",
-                                                next - text.data(), "; keep other data in a vector of std::byte"));
-      }
-      at[0] = next[0];
-      at[1] = next[1];
-      at[length - 2] = next[length - 2];
-      at[length - 1] = next[length - 1];
-      at += length;
-      next += length;
-    } else if (is_special(*next)) {
-      at = room(put_escape(at, *next), static_cast<std::size_t>(end - next));
-      ++next;
-    } else {
-      const std::size_t plain = copy_plain(at, {next, end});
-      at += plain;
-      next += plain;
-    }
+char* Writer::write_string_slowly(char* at, std::string_view text) {
+  at = room(at, text.size() + (text.size() / 8));
+  if (char* end = put_string(at, limit_, text)) return end;
+  if (const std::size_t invalid = find_invalid_utf8(text); invalid != std::string_view::npos) {
+    return fail(ErrorCode::encoding, concat("the string ", in_quotes(text), " is not valid UTF-8 at byte ", invalid,
+                                            "; keep other data in a vector of std::byte"));
   }
-  return put(at, "\"");
+  const auto escapes = std::ranges::count_if(text, [](char c) { return (c & 0x80) == 0 && is_special(c); });
+  at = room(at, text.size() + (5 * static_cast<std::size_t>(escapes)) + 1);
+  return put_string(at, limit_, text);
 }
 
 char* Writer::write_non_finite(char* at, double number) {

@@ -40,6 +40,24 @@ WAYBILL_INLINE char* close(char* at, char closer) noexcept {
   return at + 1;
 }
 
+/// For text from whose start 16 bytes can be read even if it is shorter. Every standard library gives a `std::string`
+/// room for 15 characters and a NUL.
+WAYBILL_INLINE bool is_short_and_plain(std::string_view text) noexcept {
+  static_assert(sizeof(void*) == 8 || sizeof(std::string) >= 24, "this library's strings may be shorter");
+  return text.size() < lane_count &&
+         first_lane(Lanes::special(text.data()) | ~first_lanes(lane_count - 1)) >= text.size();
+}
+
+WAYBILL_INLINE char* put_short_string(char* at, std::string_view text) noexcept {
+  std::memcpy(at + 1, text.data(), lane_count);
+  *at = '"';
+  at[text.size() + 1] = '"';
+  return at + text.size() + 2;
+}
+
+/// Null if `text` is not UTF-8, or if it would pass `limit`, after which there must be a few bytes more.
+char* put_string(char* at, const char* limit, std::string_view text) noexcept;
+
 class WAYBILL_API Writer {
  public:
   /// What `room` guarantees: enough for a key of 32 bytes, a number or short string, and some punctuation.
@@ -60,6 +78,9 @@ class WAYBILL_API Writer {
     return static_cast<std::size_t>(at - buffer_->data());
   }
   [[nodiscard]] char* position_of(std::size_t offset) const noexcept { return buffer_->data() + offset; }
+  /// After it, `slack` bytes are free.
+  [[nodiscard]] const char* limit() const noexcept { return limit_; }
+  [[nodiscard]] std::size_t depth_left() const noexcept { return depth_left_; }
   [[nodiscard]] bool for_unreal() const noexcept { return for_unreal_; }
 
   /// The same position, which may have moved, with `slack` bytes and `more` free after it.
@@ -73,22 +94,15 @@ class WAYBILL_API Writer {
   }
 
   /// Invalid UTF-8 is a fault.
-  char* write_string(char* at, std::string_view text);
-  /// The same, for text from whose start 16 bytes can be read even if it is shorter.
+  WAYBILL_INLINE char* write_string(char* at, std::string_view text) {
+    char* end = put_string(at, limit_, text);
+    return end != nullptr ? end : write_string_slowly(at, text);
+  }
+  /// The same, for text that `is_short_and_plain` can look at.
   WAYBILL_INLINE char* write_padded_string(char* at, std::string_view text) {
-    if (text.size() >= lane_count || (Lanes::special(text.data()) & first_lanes(text.size())) != 0) {
-      return write_string(at, text);
-    }
-    *at = '"';
-    std::memcpy(at + 1, text.data(), lane_count);
-    at[text.size() + 1] = '"';
-    return at + text.size() + 2;
+    return is_short_and_plain(text) ? put_short_string(at, text) : write_string(at, text);
   }
-  /// Every standard library gives a string room for 15 characters and a NUL, however short it is.
-  WAYBILL_INLINE char* write_string(char* at, const std::string& text) {
-    static_assert(sizeof(void*) == 8 || sizeof(std::string) >= 24, "this library's strings may be shorter");
-    return write_padded_string(at, text);
-  }
+  WAYBILL_INLINE char* write_string(char* at, const std::string& text) { return write_padded_string(at, text); }
 
   template <class Integer>
   WAYBILL_INLINE char* write_wide_integer(char* at, Integer number) {
@@ -128,7 +142,7 @@ class WAYBILL_API Writer {
 
   WAYBILL_COLD char* grow(char* at, std::size_t more);
   WAYBILL_COLD char* too_deep();
-  char* write_string_slowly(char* at, std::string_view text, std::size_t done);
+  WAYBILL_COLD char* write_string_slowly(char* at, std::string_view text);
 
   Buffer* buffer_;
   char* limit_ = nullptr;

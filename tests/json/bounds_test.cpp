@@ -19,6 +19,7 @@
 
 #include "json/lanes.hpp"
 #include "json/reading.hpp"
+#include "json/wide_text.hpp"
 #include "support/child.hpp"
 #include "support/results.hpp"
 
@@ -113,6 +114,10 @@ struct Booster : Stage {
 
 using Stages = std::unique_ptr<Stage>;
 
+struct Tag {
+  std::string t;
+};
+
 struct Twig {
   std::vector<Twig> twigs;
 };
@@ -153,6 +158,42 @@ TEST(Lanes, SearchesFindTheFirstMatchWithoutLeavingTheText) {
   }
 }
 
+TEST(Lanes, AgreeWithTheirPortableTwinOnEveryPairOfBytesInUtf8) {
+  for (unsigned pair = 0; pair < 0x10000; ++pair) {
+    std::string text(3 + json::lane_count, 'a');
+    const std::size_t place = pair % (text.size() - 1);
+    text[place] = static_cast<char>(pair >> 8);
+    text[place + 1] = static_cast<char>(pair);
+    const char* at = text.data() + 3;
+    ASSERT_EQ(one_bit_a_lane(json::Lanes::ill_formed(at)), json::PortableLanes::ill_formed(at)) << pair;
+    ASSERT_EQ(one_bit_a_lane(json::Lanes::wide(at)), json::PortableLanes::wide(at)) << pair;
+  }
+}
+
+TEST(Lanes, CheckUtf8AsOneCharacterAtATimeDoes) {
+  GuardedPage page;
+  std::mt19937 random(3);
+  constexpr std::string_view edges = "\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xED\xEF\xF0\xF4\xF5\xFF a";
+  for (int round = 0; round < 20000; ++round) {
+    std::string text;
+    for (std::size_t count = 1 + (random() % 24); count > 0; --count) {
+      const auto code_point = static_cast<char32_t>(0x80 + (random() % (random() % 2 == 0 ? 0x10FF80 : 0x900)));
+      if (!is_high_surrogate(code_point) && !is_low_surrogate(code_point)) append_utf8(text, code_point);
+    }
+    for (std::size_t count = random() % 3; count > 0 && !text.empty(); --count) {
+      text[random() % text.size()] = edges[random() % edges.size()];
+    }
+    const std::string_view exact = page.hold(text, round % 2 == 0);
+    const char* const end = exact.data() + exact.size();
+    const char* at = exact.data();
+    for (const char* before = nullptr; at != end && at != before;) {
+      before = at;
+      at = static_cast<signed char>(*at) < 0 ? json::skip_wide_text(at, end) : at + 1;
+    }
+    ASSERT_EQ(static_cast<std::size_t>(at - exact.data()), std::min(find_invalid_utf8(text), text.size()));
+  }
+}
+
 TEST(Bounds, NoPrefixOfADocumentIsReadPastEitherEnd) {
   GuardedPage page;
   for (
@@ -165,6 +206,17 @@ TEST(Bounds, NoPrefixOfADocumentIsReadPastEitherEnd) {
         ASSERT_EQ(from_json<Reading>(text).has_value(), size == whole.size()) << text;
         ASSERT_EQ(from_json<Value>(text).has_value(), size == whole.size()) << text;
       }
+    }
+  }
+}
+
+TEST(Bounds, NoStringAtTheEndOfAStencilIsReadPastEitherEnd) {
+  GuardedPage page;
+  for (std::size_t size = 0; size < 40; ++size) {
+    const std::string tag = std::string("abcdefghijklmnopqrstuvwxyz0123456789ABCD").substr(0, size);
+    for (const bool at_end : {false, true}) {
+      ASSERT_EQ(from_json<Tag>(page.hold(R"({"t":")" + tag + "\"}", at_end)).value().t, tag);
+      ASSERT_FALSE(from_json<Tag>(page.hold(R"({"t":")" + tag, at_end)));
     }
   }
 }

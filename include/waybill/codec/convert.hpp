@@ -26,6 +26,8 @@ WAYBILL_API Result<std::string> write_json(Reference object, const WriteOptions&
 WAYBILL_API Result<void> write_file(Reference object, const std::filesystem::path& path, const SaveOptions& options);
 WAYBILL_API Result<Value> write_document(Reference object, const WriteOptions& options);
 
+/// The first try for a fresh object of a simple class. If it fails, `read_from` can start again on the same object.
+WAYBILL_API bool read_as_written(std::string_view text, Reference object, std::size_t max_depth);
 WAYBILL_API Result<void> read_from(std::string_view text, Reference object, Into into, const ReadOptions& options);
 WAYBILL_API Result<void> read_from(const std::filesystem::path* path, Reference object, Into into,
                                    const ReadOptions& options);
@@ -59,7 +61,12 @@ Result<T> make(Fill fill) {
 
 template <class T, class Source>
 Result<T> read_new(Source source, const ReadOptions& options) {
-  return make<T>([&](Reference object, Into into) { return read_from(source, object, into, options); });
+  return make<T>([&](Reference object, Into into) -> Result<void> {
+    if constexpr (std::is_same_v<Source, std::string_view> && is_plain<T>()) {
+      if (read_as_written(source, object, options.max_depth)) return {};
+    }
+    return read_from(source, object, into, options);
+  });
 }
 
 }  // namespace detail

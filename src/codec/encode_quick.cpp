@@ -1,0 +1,79 @@
+// The first try at an object, and at a whole message: its stencil.
+#include "codec/encode_quick.hpp"
+
+#include "codec/encoder.hpp"
+#include "codec/message.hpp"
+#include "reflect/instances.hpp"
+
+namespace waybill {
+namespace codec {
+namespace {
+
+/// What stands for `given` at the top level: an `Object` is written as what it holds.
+WAYBILL_INLINE Reference contents_of_root(Reference given) noexcept {
+  if (form_of(*given.type) != Form::object) [[likely]]
+    return given;
+  const Reference held = detail::ObjectAccess::held(*static_cast<const Object*>(given.address));
+  return held.address != nullptr ? held : given;
+}
+
+/// The plan of a top-level object that needs no more than its stencil and perhaps the usual envelope. Otherwise null.
+WAYBILL_INLINE const Plan* plan_with_stencil(const Type& type, const WriteOptions& options) noexcept {
+  const bool usual = !options.pretty && options.envelope == Envelope::automatic && options.naming == Naming::declared &&
+                     options.dialect == Dialect::standard && options.max_depth > most_stencil_depth + 1;
+  const Plan* plan = known_plan(type);
+  return usual && plan != nullptr && plan->stands_alone ? plan : nullptr;
+}
+
+}  // namespace
+
+char* put_rare_scalar(char* at, const char* limit, const Type& type, const void* value) noexcept {
+  if (form_of(type) != Form::enumeration) return json::write_number(at, detail::load_integer(form_of(type), value));
+  const auto* entry = detail::enum_info(type).entry_for(detail::load_integer(form_of(*table_of(type).element), value));
+  if (entry == nullptr) return nullptr;
+  return json::is_short_and_plain(entry->name) ? json::put_short_string(at, entry->name)
+                                               : json::put_string(at, limit, entry->name);
+}
+
+char* Encoder::write_by_stencil(char* at, const Plan& plan, const void* object) {
+  const Stencil& stencil = plan.stencil;
+  at = room(at, stencil.room);
+  if (char* end = fill_stencil(at, limit() - stencil.room, stencil.steps.data(), object)) [[likely]]
+    return end;
+  at = write_steps(at, plan, static_cast<const char*>(object));
+  // So that the same object will fit next time.
+  return at != nullptr ? room(at, stencil.room) : nullptr;
+}
+
+Result<void> append_message(Reference given, Buffer& out, const WriteOptions& options) {
+  const Reference object = contents_of_root(given);
+  const Plan* plan = plan_with_stencil(*object.type, options);
+  const std::size_t spare = plan != nullptr ? plan->stencil.room + json::Writer::slack : 0;
+  if (plan != nullptr && out.capacity() - out.size() >= plan->envelope.size() + spare) {
+    char* at = std::copy(plan->envelope.begin(), plan->envelope.end(), out.data() + out.size());
+    at = fill_stencil(at, out.data() + out.capacity() - spare, plan->stencil.steps.data(), object.address);
+    if (at != nullptr) return out.resize(static_cast<std::size_t>(json::put(at, "}") - out.data())), Result<void>();
+  }
+  return encode_message(object, out, options);
+}
+
+}  // namespace codec
+
+Result<std::string_view> detail::write_json(Reference given, Buffer& out, const WriteOptions& options) {
+  const Reference object = codec::contents_of_root(given);
+  if (const codec::Plan* plan = codec::plan_with_stencil(*object.type, options)) {
+    const std::size_t spare = plan->stencil.room + json::Writer::slack;
+    char* const first = out.data();
+    if (out.capacity() >= spare) [[likely]] {
+      const char* end =
+          codec::fill_stencil(first, first + (out.capacity() - spare), plan->stencil.steps.data(), object.address);
+      if (end != nullptr) [[likely]] {
+        out.resize(static_cast<std::size_t>(end - first));
+        return std::string_view(first, end);
+      }
+    }
+  }
+  return codec::encode(object, out, options);
+}
+
+}  // namespace waybill
