@@ -11,7 +11,8 @@ namespace {
 /// A key of any length costs a path the same.
 std::string step_for(std::string_view quoted) {
   std::string_view key = quoted.substr(1, quoted.size() - 2);
-  Reader reader;
+  // A lenient reader would take a key that starts with a NUL for UTF-16.
+  Reader reader(true);
   if (quoted.size() < 1000) reader.read_string(reader.start(quoted), key);
   return key_step(shortened(key, 1000));
 }
