@@ -174,8 +174,12 @@ Result<void> detail::transfer(Reference from, Reference to, Into into, std::stri
   if (const Result<std::string_view> written = write_json(from, text, {}); !written) done = written.error();
   if (done && into == Into::existing) {
     // A trial on a spare value keeps a failure from changing the real one.
-    if (Temporary spare(*to.type); spare.construct())
+    if (Temporary spare(*to.type); spare.construct()) {
       done = read_from(text.view(), {to.type, spare.address()}, into, exact);
+      // Like a pointee, an Object is replaced and not updated.
+      if (done && form_of(*to.type) == Form::object)
+        return as<Object>(to.address) = take<Object>(spare.address()), done;
+    }
   }
   if (done) done = read_from(text.view(), to, into, exact);
   if (done) return {};
