@@ -67,7 +67,6 @@ std::string wrapped(std::string opening, const std::vector<std::string>& items, 
 // A key that is a good name as it stands keeps it, whatever other keys would become.
 void Generating::name_members(const Class& owner) {
   scope_ = {};
-  scope_.take(class_names_.at(&owner));
   if (detail::class_info(owner.type()).catch_all) scope_.take(catch_all_name);
   for (const Class* above = owner.base; above != nullptr; above = above->base) {
     for (const Member& member : above->members) {
@@ -76,8 +75,9 @@ void Generating::name_members(const Class& owner) {
   }
   for (const bool exact : {true, false}) {
     for (const Member& member : owner.members) {
-      const std::string name = member_identifier(member.name(), "field");
       if (member.inherited || member_names_.contains(&member)) continue;
+      std::string name = member_identifier(member.name(), "field");
+      if (name == class_names_.at(&owner)) name += '_';
       if (!exact || (name == member.name() && !scope_.has(name))) member_names_.emplace(&member, scope_.take(name));
     }
   }

@@ -27,7 +27,7 @@ constexpr std::string_view macro_names =
     " MAX_PATH TIME_UTC PIPE_BUF BIG_ENDIAN LITTLE_ENDIAN PDP_ENDIAN BYTE_ORDER CLOCKS_PER_SEC CPU_SETSIZE ";
 /// What comes before the first underscore in families of macros.
 constexpr std::string_view macro_families =
-    " ADJ ATOMIC CLOCK CLONE CLOSE DBL EXIT F FD FE FLT FP HUGE L LC LDBL M MATH MOD O P PTHREAD R RENAME S SA SCHED"
+    " ADJ ATOMIC CLOCK CLONE CLOSE DBL EXIT F FD FE FLT FP HUGE L LC LDBL M MATH MOD NL O P PTHREAD R RENAME S SA SCHED"
     " SEEK SIG STA STDERR STDIN STDOUT SYS TIMER W WAYBILL X sa si sigev ";
 /// How the names of the system's error numbers go on after their E.
 constexpr std::string_view error_numbers =

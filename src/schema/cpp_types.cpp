@@ -136,7 +136,9 @@ std::optional<std::string> Generating::literal(const Shape& shape, const Value& 
       const EnumNames& names = enum_names_.at(shape.enumeration);
       return concat(visible(names.name), "::", names.enumerators[static_cast<std::size_t>(found - entries.begin())]);
     }
-    case Kind::map: return value == Value::object() ? std::optional<std::string>("{}") : std::nullopt;
+    case Kind::map:
+    case Kind::record: return object_literal(shape, value);
+    case Kind::tuple:
     case Kind::list:
     case Kind::fixed_array: return list_literal(shape, value);
     default: return std::nullopt;
@@ -145,15 +147,42 @@ std::optional<std::string> Generating::literal(const Shape& shape, const Value& 
 
 // Braces inside braces could choose another constructor, so elements that need them are left to the reader.
 std::optional<std::string> Generating::list_literal(const Shape& shape, const Value& value) {
-  if (value == "" && shape.parts[0]->type == &type_of<std::byte>()) return "{}";
-  if (!value.is_array()) return std::nullopt;
+  if (value == "" && shape.kind == Kind::list && shape.parts[0]->type == &type_of<std::byte>()) return "{}";
+  const bool is_tuple = shape.kind == Kind::tuple;
+  if (!value.is_array() || (is_tuple && value.size() != shape.parts.size())) return std::nullopt;
   std::string text;
-  for (const Value& element : value.elements()) {
-    const std::optional<std::string> one = literal(*shape.parts[0], element);
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    const std::optional<std::string> one = literal(*shape.parts[is_tuple ? i : 0], value[i]);
     if (!one || one->starts_with('{')) return std::nullopt;
     text += concat(text.empty() ? "" : ", ", *one);
   }
   return concat("{", text, "}");
+}
+
+std::optional<std::string> Generating::object_literal(const Shape& shape, const Value& value) {
+  if (!value.is_object()) return std::nullopt;
+  std::string text;
+  if (shape.kind == Kind::map) {
+    for (const auto [key, element] : value.members()) {
+      const std::optional<std::string> one = literal(*shape.parts[0], element);
+      if (!one || one->starts_with('{')) return std::nullopt;
+      text += concat(text.empty() ? "{" : ", {", string_literal(key), ", ", *one, "}");
+    }
+    return concat("{", text, "}");
+  }
+  // Only an aggregate that has been written takes designators, and only numbers can be left out with no warning.
+  const Class& owner = *shape.of;
+  if (owner.base != nullptr || owner.polymorphic || owner.keeps_unknown_keys) return std::nullopt;
+  std::size_t given = 0;
+  for (const Member& member : owner.members) {
+    const bool is_number = member.shape->kind == Kind::compiled && detail::form_of(*member.shape->type) < Form::string;
+    const Value* part = value.find(member.key);
+    if (part == nullptr && is_number) continue;
+    const std::optional<std::string> one = part != nullptr ? literal(*member.shape, *part) : std::nullopt;
+    if (!one || one->starts_with('{') || !member_names_.contains(&member)) return std::nullopt;
+    text += concat(given++ == 0 ? "." : ", .", member_names_.at(&member), " = ", *one);
+  }
+  return given == value.size() ? std::optional(concat("{", text, "}")) : std::nullopt;
 }
 
 }  // namespace waybill::schema

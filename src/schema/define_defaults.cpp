@@ -65,10 +65,33 @@ class Defaults {
     }
   }
 
+  /// Tools write `"default":{}` beside a reference to the class that holds it. True if there was such a one.
+  bool drop_endless(Class& owner) {
+    bool dropped = false;
+    for (Member& member : owner.members) {
+      const bool has_default = owner.made != nullptr && member.fallback != nullptr;
+      const std::uint32_t field = has_default ? field_for(*owner.made, member) : NameIndex::none;
+      if (field == NameIndex::none || (member.shape != nullptr && !member.shape->has_class)) continue;
+      const Type& type = *detail::class_info(*owner.made).fields[field].type;
+      definitions_->trial = Definitions::Trial{};
+      detail::Temporary value(type);
+      if (value.construct()) (void)read_default(default_text(member), {&type, value.address()}, *definitions_);
+      if (!definitions_->trial->endless) continue;
+      document_->warn(*std::exchange(member.fallback, nullptr),
+                      "this default is not used, since it holds objects whose defaults hold more, without end");
+      dropped = true;
+    }
+    return dropped;
+  }
+
  private:
+  [[nodiscard]] std::string default_text(const Member& member) const {
+    return to_json(*member.fallback, {.max_depth = document_->max_depth()}).value_or("");
+  }
+
   void give(Recipe& recipe, const FieldInfo& field, Member& member) {
     const Type& type = *field.type;
-    const std::string text = to_json(*member.fallback, {.max_depth = document_->max_depth()}).value_or("");
+    const std::string text = default_text(member);
     definitions_->trial = Definitions::Trial{};
     detail::Temporary before(type);
     detail::Temporary after(type);
@@ -112,19 +135,29 @@ Result<void> define_defaults(Model& model, Definitions& definitions) {
   Defaults defaults(model, definitions);
   for (Class* owner : model.order) {
     if (owner->made != nullptr) defaults.give_to(*owner);
-    if (owner->existing != nullptr && detail::runtime_of(*owner->existing) == nullptr)
+    if (owner->existing != nullptr && detail::runtime_of(*owner->existing) == nullptr) {
       defaults.compare_with_compiled(*owner);
+    }
+  }
+  const auto dropped = std::ranges::count_if(model.order, [&](Class* owner) { return defaults.drop_endless(*owner); });
+  if (dropped != 0) {
+    // The old recipes would be used while the new ones are tried.
+    for (const Class* owner : model.order) {
+      if (owner->made != nullptr) detail::RuntimeTypes::make_recipe(*owner->made);
+    }
+    for (Class* owner : model.order) {
+      if (owner->made != nullptr) defaults.give_to(*owner);
+    }
   }
   for (const Class* owner : model.order) {
     if (owner->made == nullptr || owner->made->recipe.fills.empty()) continue;
     definitions.trial = Definitions::Trial{};
     detail::Temporary(*owner->made).construct();
     if (!definitions.trial->endless) continue;
-    return model.document->fault(
-        *owner->node,
-        concat(
-            "the defaults of ", owner->name,
-            " hold objects whose defaults hold more, without end; give the inner ones in full, or drop the default"));
+    return model.document->fault(*owner->node,
+                                 concat("the defaults of ", owner->name, " hold too many objects (limit: ",
+                                        most_default_reads, "); give the inner ones in full, or drop a default"),
+                                 ErrorCode::limit);
   }
   definitions.trial.reset();
   return {};

@@ -24,6 +24,8 @@ using detail::table_of;
 /// A tuple or variant with a longer name is defined once, since nested ones could otherwise double at each level.
 constexpr std::size_t longest_name_in_place = 150;
 
+const Type& element_of(const Type& type) noexcept { return *table_of(type).element; }
+
 Value of_integer(const Type& type) {
   const std::uint64_t all = std::numeric_limits<std::uint64_t>::max() >> (64 - (8 * table_of(type).size));
   const bool has_sign = detail::is_signed(form_of(type));
@@ -40,7 +42,7 @@ Value of_real(const Type& type) {
 
 Value of_enum(const Type& type) {
   const detail::EnumInfo& info = detail::enum_info(type);
-  const Type& number = *type.element();
+  const Type& number = element_of(type);
   Value named = of_type("string");
   Value values = Value::object();
   for (const detail::EnumInfo::Entry& entry : info.entries) {
@@ -54,27 +56,27 @@ Value of_enum(const Type& type) {
 }
 
 bool is_class_pointer(const Type& type) {
-  return form_of(type) == Form::object || (form_of(type) == Form::pointer && form_of(*type.element()) == Form::record);
+  return form_of(type) == Form::object || (form_of(type) == Form::pointer && form_of(element_of(type)) == Form::record);
 }
 
 std::string wanted_name(const Type& type) {
   if (form_of(type) == Form::tuple) return "Tuple";
   if (form_of(type) == Form::variant) return "Variant";
   if (!is_class_pointer(type)) return std::string(type.name());
-  if (type.element() == nullptr) return "AnyObject";
+  if (table_of(type).element == nullptr) return "AnyObject";
   constexpr std::string_view endings[] = {"Pointer", "SharedPointer", "WeakPointer", "RawPointer"};
   const auto ownership = form_of(type) == Form::object ? detail::Ownership::unique
                                                        : operations_of<detail::PointerOperations>(type).ownership;
-  return concat(type.element()->name(), endings[static_cast<std::size_t>(ownership)]);
+  return concat(element_of(type).name(), endings[static_cast<std::size_t>(ownership)]);
 }
 
 /// A multiset has the same form as a set, and only trying tells them apart.
 bool refuses_repeats(const Type& set) {
   detail::Temporary container(set);
-  detail::Temporary first(*set.element());
-  detail::Temporary second(*set.element());
+  detail::Temporary first(element_of(set));
+  detail::Temporary second(element_of(set));
   // Comparing objects or pointers would run the user's code on values that it may not expect.
-  if (form_of(*set.element()) > Form::enumeration) return false;
+  if (form_of(element_of(set)) > Form::enumeration) return false;
   if (!container.construct() || !first.construct() || !second.construct()) return false;
   const auto append = operations_of<detail::ListOperations>(set).append;
   append(set, container.address(), first.address());
@@ -88,7 +90,7 @@ bool can_be_null(const Type& type) {
     return std::ranges::any_of(codec::variant_plan_of(type).alternatives,
                                [](const codec::Alternative& one) { return (one.shapes & codec::null_shape) != 0; });
   }
-  if (form == Form::converted) return form_of(*type.element()) == Form::converted || can_be_null(*type.element());
+  if (form == Form::converted) return form_of(element_of(type)) == Form::converted || can_be_null(element_of(type));
   return form == Form::nothing || form == Form::optional || form == Form::pointer || form == Form::object ||
          form == Form::value;
 }
@@ -116,7 +118,7 @@ Value Describing::refer_to(const Type& type) {
   const Type* wanted = &one_copy_of(type);
   if (is_class_pointer(type)) {
     // A schema makes a type for each pointer that it has, and like ones need but one definition.
-    wanted = pointers_.try_emplace({type.element(), wanted_name(type)}, &type).first->second;
+    wanted = pointers_.try_emplace({table_of(type).element, wanted_name(type)}, &type).first->second;
   }
   if (referred_.insert(wanted).second) defined_.push_back(wanted);
   return reference_to_definition(name_of(*wanted));
@@ -171,13 +173,13 @@ Value Describing::definition(const Type& type) {
     case Form::long_double: return of_real(type);
     case Form::enumeration: return of_enum(type);
     case Form::time_point:
-      if (detail::is_integer(form_of(*table_of(type).element))) {
+      if (detail::is_integer(form_of(element_of(type)))) {
         const bool is_exact = codec::seconds_in(1, operations_of<detail::Period>(type)).has_value();
         return Value::object(
             {{"type", is_exact ? "string" : Value::array({"string", "integer"})}, {"format", "date-time"}});
       }
       [[fallthrough]];
-    case Form::duration: return use(*table_of(type).element);
+    case Form::duration: return use(element_of(type));
     case Form::optional: return of_optional(type);
     case Form::list:
     case Form::set:
@@ -189,7 +191,7 @@ Value Describing::definition(const Type& type) {
     case Form::record: return of_class(type);
     case Form::converted: {
       open_.insert(&type);
-      Value schema = use(*type.element());
+      Value schema = use(element_of(type));
       open_.erase(&type);
       if (const detail::RuntimeType* runtime = detail::runtime_of(type)) runtime->check->describe(schema);
       return schema;
@@ -199,7 +201,7 @@ Value Describing::definition(const Type& type) {
 }
 
 Value Describing::of_list(const Type& type) {
-  const Type& element = *type.element();
+  const Type& element = element_of(type);
   if (form_of(element) == Form::byte) return Value::object({{"type", "string"}, {"contentEncoding", "base64"}});
   Value schema = Value::object({{"type", "array"}, {"items", use(element)}});
   if (form_of(type) == Form::fixed_array) {
@@ -211,7 +213,7 @@ Value Describing::of_list(const Type& type) {
 }
 
 Value Describing::of_map(const Type& type) {
-  Value schema = Value::object({{"type", "object"}, {"additionalProperties", use(*type.element())}});
+  Value schema = Value::object({{"type", "object"}, {"additionalProperties", use(element_of(type))}});
   if (detail::is_integer(form_of(*operations_of<detail::MapOperations>(type).key))) {
     schema["propertyNames"]["pattern"] = integer_pattern;
   }
@@ -246,8 +248,8 @@ Value Describing::of_variant(const Type& type) {
 }
 
 Value Describing::of_optional(const Type& type) {
-  Value schema = Value::object({{"anyOf", Value::array({use(*type.element()), of_type("null")})}});
-  if (can_be_null(*type.element())) schema["anyOf"].push_back(with_keys({"$value"}));
+  Value schema = Value::object({{"anyOf", Value::array({use(element_of(type)), of_type("null")})}});
+  if (can_be_null(element_of(type))) schema["anyOf"].push_back(with_keys({"$value"}));
   return schema;
 }
 

@@ -56,6 +56,7 @@ class Generating {
   std::string initialiser(const Shape& shape, const Value& value);
   std::optional<std::string> literal(const Shape& shape, const Value& value);
   std::optional<std::string> list_literal(const Shape& shape, const Value& value);
+  std::optional<std::string> object_literal(const Shape& shape, const Value& value);
   void report_unenforced(const std::vector<Rule>& rules);
 
   Model* model_;

@@ -1,1 +1,18 @@
-waybill_add_test(schema SOURCES loading_test.cpp LIBRARIES waybill::json)
+if(WAYBILL_LINKS)
+  waybill_add_test(schema SOURCES classes_test.cpp exchange_test.cpp loading_test.cpp LIBRARIES waybill::waybill)
+else()
+  waybill_add_test(schema SOURCES classes_test.cpp loading_test.cpp LIBRARIES waybill::json)
+endif()
+set_source_files_properties(classes_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "PYTHON=\"${WAYBILL_PYTHON}\";VALIDATOR=\"${CMAKE_CURRENT_SOURCE_DIR}/validator.py\"")
+
+if(NOT (WAYBILL_LINKS AND UNIX) OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+set(environment WAYBILL=$<TARGET_FILE:waybill_cli> WAYBILL_DATA_DIR=${WAYBILL_DATA_DIR}
+  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}"
+  WAYBILL_LIBRARY=$<TARGET_FILE:waybill_json>)
+foreach(name IN ITEMS headers inference)
+  add_test(NAME Schemas.${name} COMMAND ${WAYBILL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(Schemas.${name} PROPERTIES TIMEOUT 600 LABELS cli ENVIRONMENT "${environment}")
+endforeach()

@@ -168,6 +168,14 @@ TEST(Loading, RefusesNothingBecauseOfAKeywordThatItDoesNotEnforce) {
   EXPECT_EQ(loaded.warnings.size(), 2U);
 }
 
+TEST(Loading, DropsADefaultThatWouldHoldItself) {
+  const Loaded loaded(R"({"properties":{"a":{"$ref":"#","default":{}},"n":{"type":"array","default":[1]},
+    "b":{"type":"array","items":{"$ref":"#"},"default":[{},{}]}}})");
+  EXPECT_EQ(loaded.convert("{}"), R"({"n":[1],"b":[]})");
+  ASSERT_EQ(loaded.warnings.size(), 2U);
+  EXPECT_TRUE(says(loaded.warnings[0], ErrorCode::schema, {"properties.a.default", "without end"}));
+}
+
 TEST(Loading, ExplainsABadSchemaAndRegistersNothing) {
   const std::pair<std::string_view, std::string_view> bad[] = {
       {R"({"$ref":"#/$defs/Godo"})",
@@ -179,7 +187,6 @@ TEST(Loading, ExplainsABadSchemaAndRegistersNothing) {
       {R"({"properties":{"a":"string"}})", R"(write {"type":"string"})"},
       {R"({"properties":{"a":{"required":true}}})", "must be an array of keys"},
       {R"({"minimum":"1"})", "must be a number"},
-      {R"({"properties":{"a":{"type":"array","items":{"$ref":"#/$defs/Bad"},"default":[{},{}]}}})", "without end"},
   };
   for (const auto& [definition, message] : bad) {
     const Loaded loaded(R"({"$defs":{"Good":{"properties":{"a":{}}},"Bad":)" + std::string(definition) + "}}");

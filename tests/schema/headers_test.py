@@ -1,0 +1,131 @@
+"""`waybill schema cpp`. The headers of each test are compiled as one program, which reads and writes through them."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from support import Case, main
+from validator import check
+
+HERE = Path(__file__).resolve().parent
+LIBRARY = Path(os.environ["WAYBILL_LIBRARY"])
+COMPILER = [os.environ["CXX"], "-std=gnu++20", f"-I{HERE.parents[1] / 'include'}"]
+WARNINGS = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -trigraphs -Werror".split()
+PROGRAM = """
+#include <iostream>
+template <class T>
+int pass_through(const char* file) {
+  const auto object = waybill::load<T>(file, {.refuse_unknown_keys = true});
+  std::cout << (object ? waybill::to_json(*object).value() : object.error().message());
+  return object ? 0 : 1;
+}
+int main(int, char** arguments) {
+  const std::string_view type = arguments[1];
+%s}
+"""
+
+
+def schema_file(name):
+    return json.loads((HERE / "schemas" / name).read_text(encoding="utf-8"))
+
+
+def without_added_nulls(written, original):
+    """A key that is null in some objects and absent from others is written in all."""
+    if isinstance(written, list) and isinstance(original, list) and len(written) == len(original):
+        return list(map(without_added_nulls, written, original))
+    if not isinstance(written, dict) or not isinstance(original, dict):
+        return written
+    return {key: without_added_nulls(value, original.get(key))
+            for key, value in written.items() if value is not None or key in original}
+
+
+class Headers(Case):
+    def generate(self, space, schema):
+        """Gives the header and the warnings."""
+        self.file(f"{space}.json", json.dumps(schema))
+        header, warnings = self.waybill("schema", "cpp", f"{space}.json", "--namespace", space)
+        self.file(f"{space}.hpp", header)
+        return header, warnings
+
+    def compile(self, types):
+        includes = "".join(f'#include "{path.name}"\n' for path in sorted(self.folder.glob("*.hpp")))
+        choices = "".join(f'if (type == "{name}") return pass_through<{name}>(arguments[2]);\n' for name in types)
+        self.file("main.cpp", includes + PROGRAM % choices)
+        subprocess.run([*COMPILER, *shlex.split(os.environ["CXXFLAGS"]), *WARNINGS, "main.cpp", LIBRARY, "-pthread",
+                        f"-Wl,-rpath,{LIBRARY.parent}", "-o", "main"], cwd=self.folder, check=True)
+
+    def compiled(self, name, file, status=0):
+        done = subprocess.run([self.folder / "main", name, file], cwd=self.folder, capture_output=True)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return json.loads(done.stdout) if status == 0 else done.stdout.decode()
+
+    def at_run_time(self, space, file):
+        return json.loads(self.waybill("convert", "--schema", f"{space}.json", file)[0])
+
+    def test_unreal_files_lose_nothing_through_inferred_and_compiled_classes(self):
+        folder = self.data("unreal")
+        files = [folder / row.split("\t")[0] for row in (folder / "index.tsv").read_text().splitlines()[1:]]
+        self.assertGreater(len(files), 0)
+        schemas = [json.loads(self.waybill("schema", "infer", file)[0]) for file in files]
+        for number, schema in enumerate(schemas):
+            self.assertEqual(self.generate(f"file{number}", schema)[1], "")
+        types = [f"file{number}::{schema['title']}" for number, schema in enumerate(schemas)]
+        self.compile(types)
+        for number, file in enumerate(files):
+            with self.subTest(file.name):
+                original = json.loads(file.read_bytes())
+                written = [self.compiled(types[number], file), self.at_run_time(f"file{number}", file)]
+                self.assertEqual([without_added_nulls(one, original) for one in written], [original, original])
+                check(schemas[number], written)
+
+    def test_compiled_classes_agree_with_run_time_ones(self):
+        names = schema_file("names.json")
+        header, warnings = self.generate("names", names)
+        self.assertEqual(warnings, "")
+        for member in "MaxSpeed max_speed class_ Health Скорость 体力 Eof type field_3D".split():
+            self.assertRegex(header, rf"(?m)^  \S+ {member}( =.*)?;$")
+        header, warnings = self.generate("game::world", schema_file("world.json"))
+        self.assertIn('minimum" is not enforced by the header', warnings)
+        self.assertIn("  /// Hit points.\n  std::int32_t Health = 100;\n", header)
+        self.compile(["names::OddNames", "game::world::World"])
+
+        world = {"Actors": [{"Type": "BP_Boss_C", "Body": {"Id": 1, "Minions": [{"Type": "Pawn", "Body": {"Id": 2}}]}}],
+                 "Root": {"Next": {"Children": [{"Leaf": {"Owner": {}}}]}}, "Pick": "text", "Level": 3, "Other": [1],
+                 "Event": {"Type": "Vector", "Body": {"Z": 2}}, "Rights": "Read|Write"}
+        for space, name, document in [("names", "names::OddNames", {}),
+                                      ("names", "names::OddNames", {key: 5 for key in list(names["properties"])[:20]}),
+                                      ("game::world", "game::world::World", {}),
+                                      ("game::world", "game::world::World", world)]:
+            file = self.file("document.json", json.dumps(document))
+            self.assertEqual(self.compiled(name, file), self.at_run_time(space, file))
+        defaults = {key: one["default"] for key, one in names["properties"].items() if "default" in one}
+        self.assertLessEqual(defaults.items(), self.compiled("names::OddNames", self.file("none.json", "{}")).items())
+        self.assertIn('"later" is not a State',
+                      self.compiled("names::OddNames", self.file("bad.json", '{"state":"later"}'), status=1))
+
+    def test_no_member_is_named_as_a_macro(self):
+        defined = subprocess.run([*COMPILER, "-dM", "-E", "-x", "c++", "-"], capture_output=True, text=True, check=True,
+                                 input="#include <waybill/waybill.hpp>\n#include <cmath>\n#include <csignal>").stdout
+        macros = {name for name, text in re.findall(r"(?m)^#define (\w+) (.*)", defined) if text != name}
+        classes = {f"C{number}": {"properties": {name: {"type": "boolean"}}} for number, name in enumerate(macros)}
+        members = re.findall(r"bool (\w+) = false", self.generate("macros", {"$defs": classes})[0])
+        self.assertEqual((len(members), macros.intersection(members)), (len(macros), set()))
+
+    def test_explains_bad_input(self):
+        wide = json.dumps({"title": "Wide", "properties": {f"k{i}": {} for i in range(400)}})
+        for given, options, status, message in [
+            ('{"$ref":"#/$defs/A"}', [], 1, "points to nothing"),
+            ('{"Speed":2}', [], 1, "schema infer"),
+            (wide, [], 1, "400 properties"),
+            ('{"type":"string"}', ["--namespace", "a;b"], 2, "namespace"),
+        ]:
+            out, error = self.waybill("schema", "cpp", *options, given=given, status=status)
+            self.assertEqual(out, "")
+            self.assertIn(message, error)
+
+
+if __name__ == "__main__":
+    main()
