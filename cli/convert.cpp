@@ -28,6 +28,11 @@ class Rows {
     return first_ != nullptr && reader_.peek(first_) == '[' && reader_.peek(reader_.skip_space(first_ + 1)) == '{';
   }
 
+  [[nodiscard]] bool is_one_value() const {
+    json::Reader trial(reader_.strict(), reader_.depth_left());
+    return trial.finish(trial.skip_value(trial.start({first_, reader_.end()})));
+  }
+
   Result<void> rewrite(bool lines, Buffer& out, std::vector<Error>& warnings) {
     if (first_ == nullptr) return reader_.error();
     json::Locator locator(reader_.begin(), reader_.begin(), reader_.end(), {});
@@ -70,7 +75,9 @@ Result<void> rewrite(Documents& documents, const DocumentRules& rules, bool line
                      std::vector<Error>& warnings) {
   if (lines || documents.takes_rows()) {
     Rows rows(documents, rules, text);
-    if (lines || rows.is_array_of_objects()) return rows.rewrite(lines, out, warnings);
+    // A file that is named for lines may hold its records as one array.
+    const bool array = rows.is_array_of_objects() && (!lines || rows.is_one_value());
+    if (lines || array) return rows.rewrite(!array, out, warnings);
   }
   return documents.rewrite(text, out, warnings);
 }
@@ -130,6 +137,7 @@ Exit run_convert(const Arguments& arguments) {
     report(with_advice(rewritten.error()).in(input_name(name)), excerpt_of(text.view(), rewritten.error().place()));
     return Exit::failed;
   }
+  if (trimmed(text.view()).empty()) warn(concat(input_name(name), ": the file is empty"));
   text = Buffer();
   return write(out, arguments);
 }

@@ -178,7 +178,11 @@ class Sender {
   Result<void> check_losses() const {
     const std::uint64_t dropped = link_->stats().dropped;
     if (dropped == 0) return {};
-    return Error(ErrorCode::connection, concat(counted(dropped, "message"), " did not leave"), {link_->address()});
+    const Error loss(ErrorCode::connection, concat(counted(dropped, "message"), " did not leave"), {link_->address()});
+    if (!arguments_->loop || !listens_) return loss;
+    // A server that loops is meant to outlast its peers, and each may go with messages queued for it.
+    warn(loss.message());
+    return {};
   }
 
   Result<void> check_replies() const {

@@ -44,6 +44,9 @@ class Convert(Case):
         lines = '{"a":1}\r\n\r\n{"a":2}\n'
         self.assertEqual(self.waybill("convert", self.file("run.JSONL", lines))[0], '[{"a":1},{"a":2}]\n')
         self.assertEqual(self.waybill("convert", "--lines", given=lines)[0], '[{"a":1},{"a":2}]\n')
+        self.assertEqual(self.waybill("convert", "--lines", given='[{"a":1},\n{}]')[0], '[{"a":1},{}]\n')
+        self.assertEqual(self.waybill("convert", "--lines", given="[{}]\n[{}]")[0], "[[{}],[{}]]\n")
+        self.assertEqual(self.waybill("convert", "--lines"), ("[]\n", "warning: <stdin>: the file is empty\n"))
         self.assertRegex(self.waybill("convert", given=lines, status=1)[1], r"<stdin>:3:1: .*add --lines")
         self.assertIn("<stdin>:4:6: ", self.waybill("convert", "--lines", given=lines + '{"a":}', status=1)[1])
 

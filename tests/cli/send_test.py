@@ -150,6 +150,22 @@ class Peers(Sending):
         self.assertEqual(program.interrupt(), 0)
         self.assertEqual(first + stream.read(), sized("[1]") * int(program.err.expect(r"sent (\d+) messages")[1]))
 
+    def test_a_looping_listener_outlasts_its_peers(self):
+        program = self.start("send", "tcp-listen://:0", self.file("a", "[1]"), "--loop")
+        for count in range(1, 3):
+            with self.connect(program.port()) as peer, peer.makefile("rb") as stream:
+                self.assertEqual(read_sized(stream), b"[1]")
+            program.err.expect(f"(?s)( disconnected.*){{{count}}}")
+        self.assertEqual(program.interrupt(), 0, program.err.text)
+
+    def test_a_peer_that_goes_early_is_a_failure(self):
+        program = self.start("send", "tcp-listen://:0", self.file("a", "00" * 50_000), "--hex", "--repeat", 2000,
+                             "--timeout", 2)
+        with self.connect(program.port()) as peer:
+            peer.recv(1)
+        self.ends(program, 1)
+        self.assertRegex(program.err.text, "error: .*(did not leave|gave up)")
+
     def test_memory_does_not_grow_with_the_stream(self):
         if not os.path.exists("/proc/self/status"):
             self.skipTest("there is no /proc")
