@@ -58,23 +58,29 @@ Result<std::optional<Piece>> Splitter::next_value() {
     const Result<bool> taken = take_punctuation();
     if (!taken) return taken.error();
     if (*taken) continue;
-    JsonScan scan;
-    // Only here does a comma or a bracket end a number.
-    const bool is_word = in_array() && (is_identifier_byte(rest().front()) || rest().front() == '-');
-    std::size_t size = 0;
-    for (std::size_t searched = 0; (size = is_word ? word_end(rest(), searched) : scan.find_end(rest())) == 0;) {
-      searched = rest().size();
-      const Result<bool> more = read_more();
-      if (!more) return more.error();
-      if (!*more) break;
-    }
-    const bool comment = mode_ == Mode::json && !is_word && (size != 0 ? scan.only_comment() : scan.in_comment());
-    const Piece piece = take(size != 0 ? size : rest().size());
-    if (comment) continue;
-    const After outside = opens_container(piece.text.front()) ? After::container : After::other;
-    after_ = in_array() ? After::element : outside;
-    return std::optional(piece);
+    Result<std::optional<Piece>> piece = take_value();
+    if (!piece || *piece) return piece;
   }
+}
+
+/// Nothing if what it took was a comment.
+Result<std::optional<Piece>> Splitter::take_value() {
+  JsonScan scan;
+  // Only here does a comma or a bracket end a number.
+  const bool is_word = in_array() && (is_identifier_byte(rest().front()) || rest().front() == '-');
+  std::size_t size = 0;
+  for (std::size_t searched = 0; (size = is_word ? word_end(rest(), searched) : scan.find_end(rest())) == 0;) {
+    searched = rest().size();
+    const Result<bool> more = read_more();
+    if (!more) return more.error();
+    if (!*more) break;
+  }
+  const bool comment = mode_ == Mode::json && !is_word && (size != 0 ? scan.only_comment() : scan.in_comment());
+  const Piece piece = take(size != 0 ? size : rest().size());
+  if (comment) return std::optional<Piece>();
+  const After outside = opens_container(piece.text.front()) ? After::container : After::other;
+  after_ = in_array() ? After::element : outside;
+  return std::optional(piece);
 }
 
 /// Takes a bracket or comma of an array that is being opened, or a comma after an object that was cut out of one.

@@ -41,6 +41,7 @@ class Splitter {
 
   Result<std::optional<Piece>> next_line();
   Result<std::optional<Piece>> next_value();
+  Result<std::optional<Piece>> take_value();
   Result<void> skip_gap();
   Result<bool> take_punctuation();
   [[nodiscard]] bool in_array() const noexcept { return after_ >= After::opener; }
