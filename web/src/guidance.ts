@@ -26,7 +26,7 @@ function noServer(setup: Setup, link: LinkReport): Child[] {
     icon(link.last_error ? "alert" : "inbox"),
     heading(link.last_error ? "Cannot connect yet" : "Connecting"),
     link.last_error !== "" && paragraph(sentence(visible(link.last_error.replace(/^cannot connect: /, "")))),
-    paragraph("Start the server at ", code(setup.address), ". The link keeps trying by itself."),
+    paragraph("The link keeps trying by itself until there is a server at ", code(setup.address)),
     element("p", "aside", "If the other program is the client, this end must listen instead."),
   ];
 }
@@ -51,7 +51,11 @@ function silence({ address }: Setup): Child[] {
   const [scheme] = address.split(":");
   if (scheme === "udp") {
     const listener = code(address.replace("udp", "udp-listen"));
-    return [heading("No reply yet"), paragraph("A UDP sender hears only replies. To receive, inspect ", listener, ".")];
+    return [
+      icon("inbox"),
+      heading("No reply yet"),
+      paragraph("A UDP sender hears only replies. To receive, use ", listener),
+    ];
   }
   const quiet = new Map([
     ["nats", "The server is connected, but nothing has been published to this subject."],
@@ -59,8 +63,9 @@ function silence({ address }: Setup): Child[] {
     ["loop", "Only links of one process share a loop, so no other program can reach it."],
     ["record", "This address only takes messages. To look through a recording, use replay: instead."],
   ]).get(scheme ?? "");
-  if (quiet) return [heading("Nothing has arrived"), paragraph(quiet)];
+  if (quiet) return [icon("inbox"), heading("Nothing has arrived"), paragraph(quiet)];
   return [
+    icon("inbox"),
     heading("Connected, but nothing has arrived"),
     paragraph("The other end has sent no bytes. If it waits to be asked, choose ", element("b", {}, "Send"), " above."),
   ];
@@ -68,13 +73,13 @@ function silence({ address }: Setup): Child[] {
 
 function advice(setup: Setup, link: LinkReport, holding: PeerReport | undefined): Child[] {
   if (holding) return noFrame(holding);
-  if (link.state === "listening") return noPeer(setup, link);
+  if (link.state === "listening") return setup.peer_address ? noPeer(setup, link) : silence(setup);
   if (link.state === "connecting") return noServer(setup, link);
   if (link.state !== "connected") {
     return [icon("inbox"), heading(setup.is_replay ? "The recording held no messages" : "The link is closed")];
   }
   if (setup.is_replay) return [icon("inbox"), heading("Replaying"), paragraph("The first message is not due yet.")];
-  return [icon("inbox"), ...silence(setup)];
+  return silence(setup);
 }
 
 function stuckNotice({ address, held, frame, advice }: PeerReport): Child {

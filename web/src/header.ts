@@ -77,6 +77,7 @@ export class Header {
     const figures = Object.entries(this.figures).map(([name, figure]) =>
       element("div", { "data-figure": name }, element("dt", {}, name), figure),
     );
+    this.figures.sent.parentElement?.toggleAttribute("hidden", setup.is_replay);
     this.root = element(
       "header",
       {},

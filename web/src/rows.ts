@@ -10,7 +10,8 @@ const previewLength = 300;
 const mostParsedForPreview = 20_000;
 
 function previewOf(entry: Entry): string {
-  if (entry.kind === "skipped") return `${plural(entry.size, "entry", "entries")} came too fast to be listed`;
+  if (entry.kind === "skipped")
+    return `${plural(entry.size, "entry", "entries")} left out, because the page was too far behind`;
   if (entry.format === "bytes") return spacedHex(entry.text.slice(0, previewLength));
   const content = entry.text.length <= mostParsedForPreview ? contentOf(entry) : undefined;
   const text = entry.problem || (content ? write(content) : entry.text);

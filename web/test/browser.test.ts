@@ -69,6 +69,8 @@ async function explainsSilence(t: TestContext, browser: Browser): Promise<void> 
 
   const client = await Inspector.start(t, `unix:${join(scratchFolder(t), "absent")}`);
   await (await client.open(browser)).getByText("Cannot connect yet").waitFor();
+  const alone = await Inspector.start(t, "loop:alone");
+  await (await alone.open(browser)).getByText("no other program can reach it").waitFor();
 }
 
 async function findsTheFrame(t: TestContext, browser: Browser): Promise<void> {
