@@ -20,6 +20,7 @@
 #include "inspect/reports.hpp"
 #include "inspect/site.hpp"
 #include "link_address.hpp"
+#include "schema/loading.hpp"
 #include "system.hpp"
 
 namespace waybill::cli {
@@ -35,12 +36,17 @@ std::string random_token() {
   return to_hex(bytes);
 }
 
-/// The page makes its forms from the schema's text.
+/// The page makes its forms from the schema's text. Loading it here refuses what the other commands would refuse.
 Exit read_schema(const std::string& file, std::string& compact) {
   Buffer text;
   if (const Result<void> read = read_whole(file, text, limits::max_file); !read) return fail(read.error());
-  const Result<std::string> json = inspect::compacted(text.view(), inspect::NonFinite::kept);
-  if (!json) return fail(json.error().in(input_name(file)), excerpt_of(text.view(), json.error().place()));
+  Registry registry;
+  std::vector<Error> warnings;
+  const Result<const Type*> root =
+      schema::load(text.view(), input_name(file), {.registry = &registry, .warnings = &warnings});
+  for (const Error& warning : warnings) warn(warning.message());
+  const Result<std::string> json = root ? inspect::compacted(text.view(), inspect::NonFinite::kept) : root.error();
+  if (!json) return fail(json.error(), excerpt_of(text.view(), json.error().place()));
   compact = *json;
   return Exit::done;
 }

@@ -27,14 +27,15 @@ function itemsAt(value: Json, key: string): Json[] {
 export class Schema {
   /** By name. */
   readonly classes = new Map<string, Json>();
+  private readonly definitions: Json | undefined;
   private fieldsLeft = 0;
 
   constructor(private readonly root: Json | undefined) {
-    const definitions = childrenOf(at(root, "$defs") ?? at(root, "definitions"));
+    this.definitions = at(root, "$defs") ?? at(root, "definitions") ?? at(root, "components", "schemas");
+    const named = childrenOf(this.definitions);
     const title = stringAt(root, "title") ?? (at(root, "properties") && untitled);
-    for (const [name, definition] of root && title ? [[title, root] as const, ...definitions] : definitions) {
-      const parts = this.parts(definition);
-      if (parts.some((part) => at(part, "properties"))) this.classes.set(String(name), definition);
+    for (const [name, definition] of root && title ? [[title, root] as const, ...named] : named) {
+      if (this.canBeSent(definition)) this.classes.set(String(name), definition);
     }
   }
 
@@ -62,6 +63,14 @@ export class Schema {
     };
   }
 
+  /** A choice among classes, as the schema of a pointer is, has the fields of an envelope but is no class. */
+  private canBeSent(definition: Json): boolean {
+    const parts = this.parts(definition);
+    const isChoice = !at(definition, "properties") && parts.some((part) => at(part, "anyOf") ?? at(part, "oneOf"));
+    const isAbstract = write(at(definition, "x-abstract") ?? nothing) === "true";
+    return !isChoice && !isAbstract && parts.some((part) => at(part, "properties"));
+  }
+
   private childSchemas(parts: Json[], step: Step): Json[] {
     if (typeof step === "string") return this.properties(parts).get(step) ?? [];
     const item = at(this.keyword(parts, "prefixItems"), step) ?? this.keyword(parts, "items");
@@ -79,7 +88,8 @@ export class Schema {
   }
 
   private target(reference: string | undefined): Json | undefined {
-    if (!reference?.startsWith("#")) return undefined;
+    if (reference === undefined) return undefined;
+    if (!reference.startsWith("#")) return at(this.definitions, reference);
     const steps = reference
       .replace(/(%[0-9a-f]{2})+/gi, percentDecoded)
       .split("/")
@@ -124,6 +134,8 @@ export class Schema {
     if (given && !(given.kind === "object" && fields.size > 0)) return given;
 
     const type = this.typeOf(parts) ?? "";
+    const minimum = this.keyword(parts, "minimum");
+    if (minimum && Number(write(minimum)) > 0) return minimum;
     const blank = blanks[type];
     if (blank) return { kind: type === "string" || type === "boolean" ? type : "number", text: blank };
     if (type === "array") return { kind: "array", items: this.leastItems(parts, enclosing) };
@@ -134,6 +146,9 @@ export class Schema {
     if ((own && enclosing.includes(own)) || this.fieldsLeft < 0) return nothing;
     const inside = own ? [...enclosing, own] : enclosing;
     const object: JsonObject = { kind: "object", members: [] };
+    // Without it, a reader would take the object for the first version and upgrade it.
+    const version = at(own, "x-version");
+    if (version && !fields.has("$version")) object.members.push(["$version", version]);
     for (const [key, field] of fields)
       object.members.push([String(key), at(given, key) ?? this.valueOf(field, inside)]);
     return object;

@@ -71,6 +71,18 @@ test("a schema's class has its bases' fields and its defaults, and may hold itse
   assert.equal(schema.ruleFor("Car", ["serial"]).isInteger, true);
 });
 
+test("pointers and abstract classes are not offered, and a version is sent", () => {
+  const schema = new Schema(
+    parse(`{"components":{"schemas":{
+      "Sensor":{"x-abstract":true,"properties":{"id":{"type":"integer","minimum":1}}},
+      "Lidar":{"allOf":[{"$ref":"Sensor"}],"properties":{},"x-version":3},
+      "SensorPointer":{"anyOf":[{"properties":{"Type":{"const":"Lidar"},"Body":{"$ref":"Lidar"}}},{"type":"null"}]},
+      "Rig":{"properties":{"eye":{"$ref":"#/components/schemas/SensorPointer"}}}}}}`),
+  );
+  assert.deepEqual([...schema.classes.keys()], ["Lidar", "Rig"]);
+  assert.equal(write(schema.example("Rig") ?? parse("0")), '{"eye":{"Type":"Lidar","Body":{"$version":3,"id":1}}}');
+});
+
 test("a root with fields and no title is offered too", () => {
   const schema = new Schema(parse('{"type":"object","properties":{"on":{"type":"boolean"}}}'));
   assert.equal(write(schema.example(untitled) ?? parse("0")), '{"on":false}');

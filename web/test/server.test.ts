@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { request, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
@@ -72,6 +73,16 @@ test("each run has its own token, and listens on 127.0.0.1 alone", async (t) => 
 test("a port in use is named", async (t) => {
   const { port } = (await Inspector.start(t)).url;
   await assert.rejects(Inspector.start(t, "loop:a", "--port", port), new RegExp(`port ${port}: .*--port`));
+});
+
+test("a schema reads as Windows saves it, and a faulty one is refused with its place", async (t) => {
+  const file = join(scratchFolder(t), "classes.json");
+  writeFileSync(file, '\ufeff{\r\n  "title": "Café",\r\n  "properties": { "n": { "default": 1.50 } }\r\n}', "utf16le");
+  const { schema } = await (await Inspector.start(t, "loop:a", "--schema", file)).get<Setup>("/setup");
+  assert.equal(schema, '{"title":"Café","properties":{"n":{"default":1.50}}}');
+
+  writeFileSync(file, '{"title":"A","properties":{\n"b":{"$ref":"#/$defs/Absent"}}}');
+  await assert.rejects(Inspector.start(t, "loop:a", "--schema", file), /classes\.json:2:\d+: .*Absent/);
 });
 
 test("Ctrl-C leaves a whole recording, and ends with success", async (t) => {
