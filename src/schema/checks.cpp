@@ -4,6 +4,8 @@
 #include <waybill/codec/convert.hpp>
 
 #include "codec/visit.hpp"
+#include "core/text.hpp"
+#include "core/time_text.hpp"
 #include "reflect/instances.hpp"
 #include "schema/validator.hpp"
 
@@ -86,9 +88,27 @@ class RuleCheck final : public detail::Check {
   bool needs_elements_;
 };
 
+/// A time stays text, so that it keeps its offset and all its digits. Any spelling but RFC 3339's is rewritten.
+class TimeCheck final : public detail::Check {
+ public:
+  [[nodiscard]] Result<void> test(Reference value) const override {
+    auto& text = as<std::string>(value.address);
+    const Result<Seconds> time = parse_time(text);
+    if (!time) return time.error();
+    std::string outline = text;
+    std::ranges::replace_if(outline, is_digit, '0');
+    const bool has_offset = outline.ends_with("0Z") || outline.ends_with("0+00:00") || outline.ends_with("0-00:00");
+    if (!outline.starts_with("0000-00-00T00:00:00") || !has_offset) text = time_text(*time);
+    return {};
+  }
+
+  void describe(Value& schema) const override { schema["format"] = "date-time"; }
+};
+
 }  // namespace
 
 std::shared_ptr<const detail::Check> make_check(std::shared_ptr<const Document> document, std::vector<Rule> rules) {
+  if (rules.size() == 1 && rules.front().keyword->name == "format") return std::make_shared<TimeCheck>();
   return std::make_shared<RuleCheck>(std::move(document), std::move(rules));
 }
 

@@ -213,8 +213,11 @@ Shape& Reading::read_one_type(const Value& node, unsigned type, std::string_view
   }
   if (node["contentEncoding"] == "base64")
     return model_->add({.kind = Kind::list, .parts = {&compiled(type_of<std::byte>())}});
-  return model_->add(
+  Shape& text = model_->add(
       {.type = &type_of<std::string>(), .needs_value = node.contains("pattern") || node.contains("format")});
+  if (node["format"] != "date-time") return text;
+  const Rule is_time{find_keyword("format"), &node, &node["format"]};
+  return model_->add({.kind = Kind::checked, .parts = {&text}, .rules = {is_time}, .needs_value = true});
 }
 
 Shape& Reading::read_array(const Value& node, std::string_view hint, Consumed& consumed) {
