@@ -20,8 +20,9 @@ endfunction()
 
 add_bench_objects(bench_workloads workloads.cpp)
 add_bench_objects(bench_contest contest.cpp with_boost.cpp with_rapidjson.cpp with_simdjson.cpp)
-add_bench_objects(bench_waybill with_waybill.cpp)
+add_bench_objects(bench_waybill with_runtime_classes.cpp with_waybill.cpp)
 target_link_libraries(bench_waybill PUBLIC waybill::json)
+target_include_directories(bench_waybill PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 set(contest bench_waybill bench_contest bench_workloads)
 waybill_add_benchmark(json SOURCES with_cereal.cpp with_nlohmann.cpp LIBRARIES ${contest})
