@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/message.hpp"
+#include "core/inlining.hpp"
 #include "core/text.hpp"
 #include "link/peer_line.hpp"
 #include "transport/log/record.hpp"
@@ -71,15 +72,17 @@ Result<void> LinkCore::open_tap() {
 
 Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {
   const links::Outgoing message{body, text, text && settings_.nul};
-  if (body.size() + (message.nul ? 1 : 0) > settings_.max_message) {
-    return placed({ErrorCode::limit, concat("the message has ", body.size(), " bytes (limit: max_message, ",
-                                            size_text(settings_.max_message), ")")});
-  }
-  if (settings_.for_unreal() && body.empty() && !message.nul) {
+  const std::size_t size = body.size() + (message.nul ? 1 : 0);
+  if (size > settings_.max_message || (size == 0 && settings_.for_unreal())) return refusal_of(body);
+  const Result<void> sent = sender_.send(message, to);
+  return sent ? Result<void>() : placed(sent.error());
+}
+
+WAYBILL_COLD Error LinkCore::refusal_of(std::string_view body) {
+  if (body.empty())
     return placed({ErrorCode::frame, "dialect=unreal refuses an empty message, which derails the plugin"});
-  }
-  Result<void> sent = sender_.send(message, to, !links::Dispatcher::in_handler());
-  return sent ? std::move(sent) : Result<void>(placed(sent.error()));
+  return placed({ErrorCode::limit, concat("the message has ", body.size(), " bytes (limit: max_message, ",
+                                          size_text(settings_.max_message), ")")});
 }
 
 Result<void> LinkCore::send(Reference object, const Peer* to) {

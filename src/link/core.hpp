@@ -57,6 +57,7 @@ class LinkCore final : public transport::Host {
   void exhausted() override;
 
  private:
+  Error refusal_of(std::string_view body);
   Result<void> open_tap();
   void connect_later();
   void connect();

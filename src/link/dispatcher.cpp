@@ -10,6 +10,7 @@
 #include <cxxabi.h>
 #endif
 
+#include "core/inlining.hpp"
 #include "core/text.hpp"
 
 namespace waybill::links {
@@ -33,7 +34,7 @@ class Counted {
 
 /// Runs the user's code, and gives what it threw.
 template <class Function>
-std::optional<Error> thrown_by(Function&& function) {
+WAYBILL_INLINE std::optional<Error> thrown_by(Function&& function) {
   const Counted counted(handlers_on_this_thread);
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
   try {
@@ -120,23 +121,42 @@ void Dispatcher::announce() {
   });
 }
 
-bool Dispatcher::take_mail() {
-  if (!inbox_->has_mail()) return false;
+void Dispatcher::put_mail_away() {
   if (std::exchange(mail_is_lent_, false)) lent_.push_back(std::exchange(mail_, {}));
   mail_.clear();
-  inbox_->take(mail_);
   next_event_ = 0;
   offset_ = 0;
   newest_for_router_ = 0;
+}
+
+bool Dispatcher::take_mail() {
+  if (!inbox_->has_mail()) return false;
+  if (!mail_.events.empty()) put_mail_away();
+  inbox_->take(mail_);
   return has_event();
 }
 
 /// False if there will be no event: the time is up, the input is over, or `interrupted` holds.
-bool Dispatcher::await_event(Clock::time_point deadline, const std::function<bool()>& interrupted) {
-  if (has_event() || take_mail()) return true;
+bool Dispatcher::await_mail(Clock::time_point deadline, const std::function<bool()>& interrupted) {
+  if (take_mail()) return true;
   if (ended_) return false;
+  put_mail_away();  // Now, while no message waits for it.
   driver_->drive_until([this, &interrupted] { return inbox_->has_mail() || interrupted(); }, deadline);
   return !interrupted() && take_mail();
+}
+
+WAYBILL_INLINE void Dispatcher::handle_message(const Router& router, Event& event, std::string_view message) {
+  const Delivery delivery(event.peer, event.time, message, event.frame.empty() ? frame_ : event.frame);
+  std::optional<Error> refusal;
+  const std::optional<Error> thrown = thrown_by([&]() WAYBILL_INLINE_LAMBDA {
+    if (const Result<void> delivered = sorter_.deliver(router, delivery); !delivered) refusal = delivered.error();
+  });
+  if (sorter_.has_served_a_receiver()) {
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+  }
+  if (thrown) report_on(router, event, *thrown, Outcome::failed);
+  if (refusal) report_on(router, event, *refusal, Outcome::refused);
 }
 
 /// Deals with the next event or message, and gives 1 unless there was nothing to tell a handler.
@@ -182,18 +202,10 @@ void Dispatcher::find_newest(const Router& router) {
   }
 }
 
-void Dispatcher::handle_message(const Router& router, Event& event, std::string_view message) {
-  const Delivery delivery(event.peer, event.time, message, event.frame.empty() ? frame_ : event.frame);
-  Result<void> delivered;
-  const std::optional<Error> thrown = thrown_by([&] { delivered = sorter_.deliver(router, delivery); });
-  if (sorter_.has_served_a_receiver()) {
-    const std::lock_guard lock(mutex_);
-    changed_.notify_all();
-  }
-  if (!thrown && delivered) return;
-  event.outcome = std::max(event.outcome, thrown ? Outcome::failed : Outcome::refused);
+WAYBILL_COLD void Dispatcher::report_on(const Router& router, Event& event, const Error& error, Outcome outcome) {
+  event.outcome = std::max(event.outcome, outcome);
   inbox_->count_error();
-  report(router, (thrown ? *thrown : delivered.error()).in(concat(address_(), " (peer ", event.peer.address(), ")")));
+  report(router, error.in(concat(address_(), " (peer ", event.peer.address(), ")")));
 }
 
 void Dispatcher::handle_notice(const Router& router, Event& event) {

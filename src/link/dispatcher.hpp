@@ -53,12 +53,17 @@ class Dispatcher {
   class Loan;
 
   [[nodiscard]] bool has_event() const noexcept { return next_event_ < mail_.events.size(); }
+  void put_mail_away();
   bool take_mail();
-  bool await_event(Clock::time_point deadline, const std::function<bool()>& interrupted);
+  bool await_event(Clock::time_point deadline, const std::function<bool()>& interrupted) {
+    return has_event() || await_mail(deadline, interrupted);
+  }
+  bool await_mail(Clock::time_point deadline, const std::function<bool()>& interrupted);
   std::size_t step(Turn& turn);
   bool is_superseded(const Router& router, const Event& event, std::string_view message);
   void find_newest(const Router& router);
   void handle_message(const Router& router, Event& event, std::string_view message);
+  void report_on(const Router& router, Event& event, const Error& error, transport::Outcome outcome);
   void handle_notice(const Router& router, Event& event);
   void report(const Router& router, const Error& error);
   void end_thread(std::unique_lock<std::mutex>& lock);
@@ -111,9 +116,14 @@ class Dispatcher::Turn {
   ~Turn();
 
   explicit operator bool() const noexcept { return router_ != nullptr; }
-  const Router& router();
+  const Router& router() {
+    if (dispatcher_->newest_router_.load(std::memory_order_acquire) != router_.get()) take_newest_router();
+    return *router_;
+  }
 
  private:
+  void take_newest_router();
+
   Dispatcher* dispatcher_;
   std::shared_ptr<const Router> router_;
   bool attends_;

@@ -40,13 +40,10 @@ Dispatcher::Turn::~Turn() {
   dispatcher.changed_.notify_all();
 }
 
-const Router& Dispatcher::Turn::router() {
-  if (dispatcher_->newest_router_.load(std::memory_order_acquire) != router_.get()) {
-    const std::shared_ptr<const Router> replaced = router_;  // Handlers are destroyed outside the lock.
-    const std::lock_guard lock(dispatcher_->mutex_);
-    router_ = dispatcher_->router_;
-  }
-  return *router_;
+void Dispatcher::Turn::take_newest_router() {
+  const std::shared_ptr<const Router> replaced = router_;  // Handlers are destroyed outside the lock.
+  const std::lock_guard lock(dispatcher_->mutex_);
+  router_ = dispatcher_->router_;
 }
 
 bool Dispatcher::is_lively() {

@@ -11,6 +11,8 @@ constexpr std::chrono::milliseconds tick{1};
 /// How often a thread that spins on memory also looks at sockets and timers.
 constexpr std::chrono::microseconds poll_interval{200};
 constexpr std::chrono::microseconds yield_after{3};
+/// In a row, because reading the clock takes longer than a look.
+constexpr unsigned looks_at_memory = 16;
 constexpr unsigned worst_penalty = 64;
 /// A yield that lasts this long went to another program's work. Such a spin costs far more than a sleep.
 constexpr std::chrono::microseconds crowded_after{500};
@@ -128,8 +130,7 @@ bool Driver::spin_until(const std::function<bool()>& ready, Clock::time_point de
   const Clock::time_point end = std::min(deadline, start + spin_);
   Clock::time_point now = start;
   for (; now < end; now = Clock::now()) {
-    look_for_input(now);
-    if (ready()) {
+    if (look_for_input(ready, now)) {
       penalty_ /= 2;
       return true;
     }
@@ -143,13 +144,18 @@ bool Driver::spin_until(const std::function<bool()>& ready, Clock::time_point de
   return false;
 }
 
-void Driver::look_for_input(Clock::time_point now) {
+bool Driver::look_for_input(const std::function<bool()>& ready, Clock::time_point now) {
   const bool in_memory = transport_->can_spin();
   if (!in_memory || loop_->has_posts() || now - polled_at_ > poll_interval) {
     polled_at_ = loop_->poll_one() ? Clock::time_point() : now;
     count_turn();
   }
-  if (in_memory) transport_->spin();
+  if (!in_memory) return ready();
+  for (unsigned look = 0; look < looks_at_memory; ++look) {
+    transport_->spin();
+    if (ready()) return true;
+  }
+  return false;
 }
 
 }  // namespace waybill::links

@@ -47,7 +47,7 @@ class Driver {
   void take();
   void release();
   bool spin_until(const std::function<bool()>& ready, Clock::time_point deadline);
-  void look_for_input(Clock::time_point now);
+  bool look_for_input(const std::function<bool()>& ready, Clock::time_point now);
   void count_turn() noexcept { turns_.store(turns_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }
 
   transport::EventLoop* loop_;

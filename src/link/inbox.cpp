@@ -26,7 +26,7 @@ Inbox::Writer::~Writer() {
   if (is_news) inbox_->on_arrival_();
 }
 
-void Inbox::Writer::add(Event event) {
+void Inbox::Writer::add(Event&& event) {
   Inbox& inbox = *inbox_;
   if (inbox.closed_) return;
   const bool has_messages = event.kind == Event::Kind::messages;

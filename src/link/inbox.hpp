@@ -25,7 +25,7 @@ namespace waybill::links {
 struct Event {
   enum class Kind : std::uint8_t { messages, connect, disconnect, error, end };
 
-  Kind kind;
+  Kind kind = Kind::messages;
   Peer peer{};
   std::optional<Error> error{};
   std::size_t end = 0;  ///< Its messages lie between the previous event's and this offset.
@@ -79,7 +79,7 @@ class Inbox {
       inbox_->mail_.add_message(message);
       ++inbox_->stats_.messages_received;
     }
-    void add(Event event);
+    void add(Event&& event);
     /// If the inbox is full, this gives true and resumes the channel when there is room.
     bool pause_if_full(const std::weak_ptr<transport::Channel>& channel);
 

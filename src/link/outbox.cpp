@@ -17,6 +17,10 @@ std::size_t start_of(const Chunk& chunk, std::size_t packet) { return packet == 
 
 bool is_spent(const Chunk& chunk) { return chunk.first == chunk.packets.size(); }
 
+bool is_full(const Chunk& chunk) {
+  return chunk.bytes.size() >= Outbox::chunk_size || chunk.packets.size() >= most_packets;
+}
+
 }  // namespace
 
 bool Outbox::holds_any_until(std::uint64_t serial) const noexcept {
@@ -26,15 +30,11 @@ bool Outbox::holds_any_until(std::uint64_t serial) const noexcept {
   return holds(offered_) || holds(waiting_);
 }
 
-Chunk& Outbox::chunk_with_room() {
-  if (waiting_.empty() || waiting_.back().bytes.size() >= chunk_size ||
-      waiting_.back().packets.size() >= most_packets) {
-    std::list<Chunk>& spare = pool_->spare.empty() ? spare_ : pool_->spare;
-    if (spare.empty()) spare.emplace_back();
-    waiting_.splice(waiting_.end(), spare, spare.begin());
-    waiting_.back().serial = ++pool_->serial;
-  }
-  return waiting_.back();
+void Outbox::start_chunk() {
+  std::list<Chunk>& spare = pool_->spare.empty() ? spare_ : pool_->spare;
+  if (spare.empty()) spare.emplace_back();
+  waiting_.splice(waiting_.end(), spare, spare.begin());
+  waiting_.back().serial = ++pool_->serial;
 }
 
 void Outbox::recycle(std::list<Chunk>& from, std::list<Chunk>::iterator chunk) {
@@ -53,7 +53,8 @@ void Outbox::recycle(std::list<Chunk>& from, std::list<Chunk>::iterator chunk) {
 }
 
 Result<std::size_t> Outbox::push(const Outgoing& message, const Framing& framing) {
-  Chunk& chunk = chunk_with_room();
+  if (waiting_.empty() || is_full(waiting_.back())) start_chunk();
+  Chunk& chunk = waiting_.back();
   const std::size_t start = begin_frame(framing, chunk.bytes);
   chunk.bytes.append(message.body);
   if (message.nul) chunk.bytes.append({"\0", 1});

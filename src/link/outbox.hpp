@@ -82,7 +82,7 @@ class Outbox {
   std::size_t clear();
 
  private:
-  Chunk& chunk_with_room();
+  void start_chunk();
   void drop_oldest();
   Amount advance(Chunk& chunk, std::size_t packets, std::size_t start);
   void recycle(std::list<Chunk>& from, std::list<Chunk>::iterator chunk);

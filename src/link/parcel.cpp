@@ -1,6 +1,5 @@
 #include "link/parcel.hpp"
 
-#include "codec/message.hpp"
 #include "core/text.hpp"
 
 namespace waybill::links {
@@ -25,7 +24,18 @@ std::shared_ptr<void> shared_owner_of(Reference held) {
   return std::make_shared<Object>(ObjectAccess::adopt(held));
 }
 
+bool fits_in_a_parcel(const Type& type) {
+  const detail::Table& table = detail::table_of(type);
+  return table.size <= parcel_room && table.alignment <= alignof(std::max_align_t);
+}
+
 }  // namespace
+
+bool can_lend(const Target& target) {
+  if (!target.named || target.taker == nullptr || target.taker->handler.holding != Holding::borrowed) return false;
+  const Type& type = *target.taker->handler.type;
+  return detail::form_of(type) == Form::record && *target.actual == type && fits_in_a_parcel(type);
+}
 
 Result<void> Parcel::read(std::string_view text, const Target& target, const ReadOptions& options) {
   handler_ = &target.taker->handler;
@@ -51,9 +61,7 @@ Result<void> Parcel::read(std::string_view text, const Target& target, const Rea
 }
 
 Result<void> Parcel::construct(const Type& type, const ReadOptions& options) {
-  const detail::Table& table = detail::table_of(type);
-  const bool fits = table.size <= sizeof room_ && table.alignment <= alignof(std::max_align_t);
-  detail::Temporary& value = fits ? value_.emplace(type, room_) : value_.emplace(type);
+  detail::Temporary& value = fits_in_a_parcel(type) ? value_.emplace(type, room_) : value_.emplace(type);
   argument_ = value.address();
   return value.construct({nullptr, options.user}) ? Result<void>() : detail::cannot_construct(type);
 }

@@ -5,10 +5,28 @@
 #include <optional>
 #include <string_view>
 
+#include "codec/message.hpp"
 #include "link/takers.hpp"
 #include "reflect/instances.hpp"
 
 namespace waybill::links {
+
+/// The largest object that is read on the stack.
+inline constexpr std::size_t parcel_room = 512;
+
+/// Whether the handler only looks at the object, which is of its very class and fits on the stack.
+bool can_lend(const Target& target);
+
+/// What a `Parcel` does, in fewer steps, where `can_lend` holds and the message has no `$id`.
+inline Result<void> lend(const detail::TypedHandler& handler, std::string_view text, const Delivery& delivery,
+                         const ReadOptions& options) {
+  alignas(std::max_align_t) std::byte room[parcel_room];
+  detail::Temporary object(*handler.type, room);
+  if (!object.construct({nullptr, options.user})) return detail::cannot_construct(*handler.type);
+  Result<void> read = codec::read_message(text, {handler.type, room}, options);
+  if (read) handler.call(handler.function.get(), room, &delivery);
+  return read;
+}
 
 class Parcel {
  public:
@@ -27,7 +45,7 @@ class Parcel {
 
   const detail::TypedHandler* handler_ = nullptr;
   void* argument_ = nullptr;
-  alignas(std::max_align_t) std::byte room_[512];
+  alignas(std::max_align_t) std::byte room_[parcel_room];
   std::optional<detail::Temporary> value_;
   Object object_;
 };

@@ -67,12 +67,13 @@ std::optional<Error> PeerLine::collect(Inbox::Writer& inbox, Arrival arrival) {
   }
   if (messages_received_ != before || arrival.acknowledge) {
     const bool is_recognised = deframer_.recognised() && answering_in_ != core_->settings().framing.get();
-    inbox.add({.kind = Event::Kind::messages,
-               .peer = peer(),
-               .time = arrival.time ? *arrival.time : std::chrono::system_clock::now(),
-               .frame = is_recognised ? answering_in_->name() : std::string(),
-               .acknowledge = std::move(arrival.acknowledge),
-               .outcome = fault ? Outcome::refused : Outcome::handled});
+    Event event;
+    event.peer = peer();
+    event.time = arrival.time ? *arrival.time : std::chrono::system_clock::now();
+    if (is_recognised) event.frame = answering_in_->name();
+    if (arrival.acknowledge) event.acknowledge = std::move(arrival.acknowledge);
+    if (fault) event.outcome = Outcome::refused;
+    inbox.add(std::move(event));
   }
   if (fault) inbox.add({.kind = Event::Kind::error, .error = fault});
   return fault;

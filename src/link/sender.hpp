@@ -56,8 +56,8 @@ class Sender {
  public:
   Sender(const Settings& settings, transport::EventLoop& loop, Driver& driver);
 
-  /// To one peer, or to all if `to` is null.
-  Result<void> send(const Outgoing& message, const Peer* to, bool may_wait);
+  /// To one peer, or to all if `to` is null. Inside a handler it never waits.
+  Result<void> send(const Outgoing& message, const Peer* to);
   Result<void> flush(std::chrono::nanoseconds time);
   /// Refuses further messages, and waits until each peer has had the rest and gone.
   void finish_all(std::chrono::nanoseconds time);
@@ -99,9 +99,10 @@ class Sender {
   void send_to_all(Lock& lock, Job& job);
   void send_to_nobody(Job& job);
   bool try_to_queue(Lock& lock, Route& route, Job& job);
-  Result<void> push(Route& route, const Outgoing& message);
+  bool push(Route& route, Job& job);
+  Error refuse_newest(Route& route, std::size_t size);
   bool is_quiet(Job& job);
-  void wait_for_room(Lock& lock, Job& job, bool may_wait);
+  void wait_for_room(Lock& lock, Job& job);
   bool retry(Lock& lock, std::uint64_t id, Job& job, Clock::time_point& wake_at);
   Error queue_full(const Job& job, bool waited);
 

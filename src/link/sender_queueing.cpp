@@ -1,7 +1,9 @@
 // From `send` to a peer's queue: whom a message is for, whether there is room, and whether to write it at once.
 #include <algorithm>
 
+#include "core/inlining.hpp"
 #include "core/text.hpp"
+#include "link/dispatcher.hpp"
 #include "link/sender.hpp"
 #include "transport/options.hpp"
 
@@ -27,7 +29,40 @@ struct Sender::Job {
   std::vector<std::uint64_t> full{};  ///< The peers that had no room.
 };
 
-Result<void> Sender::send(const Outgoing& message, const Peer* to, bool may_wait) {
+WAYBILL_INLINE bool Sender::push(Route& route, Job& job) {
+  Outgoing framed = *job.message;
+  if (framed.nul) framed.nul = route.framing_->name() != "nul";
+  const Result<std::size_t> size = route.outbox_.push(framed, *route.framing_);
+  if (size && *size <= max_packet_ && (*size != 0 || settings_->shape == transport::Shape::packets)) return true;
+  job.error = size ? refuse_newest(route, *size) : size.error();
+  return false;
+}
+
+WAYBILL_COLD Error Sender::refuse_newest(Route& route, std::size_t size) {
+  route.outbox_.pop_newest();
+  if (size == 0) return {ErrorCode::frame, "a stream cannot carry an empty message without a frame: set frame="};
+  return {ErrorCode::limit,
+          concat("the message takes ", size, " bytes, and ", max_packet_, " is ", max_packet_reason_)};
+}
+
+WAYBILL_INLINE bool Sender::try_to_queue(Lock& lock, Route& route, Job& job) {
+  Outbox& outbox = route.outbox_;
+  const std::size_t size = job.message->body.size();
+  const bool makes_room = settings_->overflow == Overflow::drop_oldest;
+  if (!makes_room && !outbox.has_room(size, settings_->max_queue)) return false;
+  if (!push(route, job)) return true;
+  if (makes_room) stats_.dropped += outbox.trim(settings_->max_queue);
+
+  if (route.state_ == Route::State::idle) {
+    const bool at_once = route.writes_ == Writes::immediate || (route.writes_ == Writes::direct && is_quiet(job));
+    at_once ? write(lock, route) : schedule(route);
+  } else if (route.state_ == Route::State::scheduled && route.writes_ != Writes::on_loop && outbox.has_whole_chunk()) {
+    write(lock, route);
+  }
+  return true;
+}
+
+Result<void> Sender::send(const Outgoing& message, const Peer* to) {
   Lock lock(mutex_);
   if (closing_) return Error(ErrorCode::closed, "the link is closed");
   Job job{&message};
@@ -41,7 +76,7 @@ Result<void> Sender::send(const Outgoing& message, const Peer* to, bool may_wait
     ++stats_.dropped;
     return Error(ErrorCode::connection, concat("peer ", to->address(), " is not connected"));
   }
-  if (!job.full.empty()) wait_for_room(lock, job, may_wait && settings_->overflow == Overflow::wait);
+  if (!job.full.empty()) wait_for_room(lock, job);
   return job.error ? Result<void>(*job.error) : Result<void>();
 }
 
@@ -71,40 +106,8 @@ void Sender::send_to_all(Lock& lock, Job& job) {
 
 // A message that cannot be framed is refused whether or not anyone is there.
 void Sender::send_to_nobody(Job& job) {
-  if (const Result<void> pushed = push(offline_, *job.message); !pushed) job.error = pushed.error();
+  push(offline_, job);
   stats_.dropped += offline_.outbox_.clear();
-}
-
-bool Sender::try_to_queue(Lock& lock, Route& route, Job& job) {
-  Outbox& outbox = route.outbox_;
-  const std::size_t size = job.message->body.size();
-  const bool makes_room = settings_->overflow == Overflow::drop_oldest;
-  if (!makes_room && !outbox.has_room(size, settings_->max_queue)) return false;
-  if (const Result<void> pushed = push(route, *job.message); !pushed) {
-    job.error = pushed.error();
-    return true;
-  }
-  if (makes_room) stats_.dropped += outbox.trim(settings_->max_queue);
-
-  if (route.state_ == Route::State::idle) {
-    const bool at_once = route.writes_ == Writes::immediate || (route.writes_ == Writes::direct && is_quiet(job));
-    at_once ? write(lock, route) : schedule(route);
-  } else if (route.state_ == Route::State::scheduled && route.writes_ != Writes::on_loop && outbox.has_whole_chunk()) {
-    write(lock, route);
-  }
-  return true;
-}
-
-Result<void> Sender::push(Route& route, const Outgoing& message) {
-  Outgoing framed = message;
-  framed.nul = message.nul && route.framing_->name() != "nul";
-  const Result<std::size_t> size = route.outbox_.push(framed, *route.framing_);
-  if (!size) return size.error();
-  if (*size <= max_packet_ && (*size != 0 || settings_->shape == transport::Shape::packets)) return {};
-  route.outbox_.pop_newest();
-  if (*size == 0) return Error(ErrorCode::frame, "a stream cannot carry an empty message without a frame: set frame=");
-  return Error(ErrorCode::limit,
-               concat("the message takes ", *size, " bytes, and ", max_packet_, " is ", max_packet_reason_));
 }
 
 // Decided once for each message, so that a broadcast's own writes do not make the line look quiet or busy.
@@ -120,7 +123,8 @@ bool Sender::is_quiet(Job& job) {
   return *job.quiet;
 }
 
-void Sender::wait_for_room(Lock& lock, Job& job, bool may_wait) {
+void Sender::wait_for_room(Lock& lock, Job& job) {
+  const bool may_wait = settings_->overflow == Overflow::wait && !Dispatcher::in_handler();
   // A stalled peer is only seen to be stuck once it is offered something, which may be just after this.
   const Clock::time_point deadline = Clock::now() + settings_->send_timeout + (settings_->send_timeout / 50);
   while (!closing_) {

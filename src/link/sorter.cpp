@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "codec/message.hpp"
+#include "core/inlining.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "frame/advice.hpp"
@@ -64,16 +65,29 @@ bool Sorter::Receiver::leave() {
   return served_;
 }
 
+WAYBILL_INLINE const Target& Sorter::remembered_target(const Router& router, std::string_view text) {
+  const std::uint64_t stamp = codec::registry_stamp(settings_->reading);
+  const bool is_current = edition_ == router.edition() && stamp_ == stamp && last_target_ != nullptr;
+  return is_current && text.starts_with(last_opening_) ? *last_target_ : look_up_target(router, text, stamp);
+}
+
 Result<void> Sorter::deliver(const Router& router, const Delivery& delivery) {
+  if (has_receivers_.load(std::memory_order_acquire)) return deliver_with_receivers(router, delivery);
   Lock lock(mutex_, std::defer_lock);
-  if (has_receivers_.load(std::memory_order_acquire)) [[unlikely]] {
-    lock.lock();
-    const auto takers = takers_and_receivers(router);
-    return deliver_to(fresh_target(takers, delivery.text()), takers, router, delivery, lock);
-  }
   if (router.takers().empty() || router.has(HandlerSlot::message))
     return deliver_elsewhere({}, {}, router, delivery, lock);
-  return deliver_to(remembered_target(router, delivery.text()), router.takers(), router, delivery, lock);
+  const std::string_view text = delivery.text();
+  const Target& target = remembered_target(router, text);
+  if (!target.is_lent || !text.starts_with(before_name))
+    return deliver_to(target, router.takers(), router, delivery, lock);
+  const Result<void> lent = lend(target.taker->handler, text, delivery, settings_->reading);
+  return lent ? Result<void>() : with_advice(lent.error(), text);
+}
+
+Result<void> Sorter::deliver_with_receivers(const Router& router, const Delivery& delivery) {
+  Lock lock(mutex_);
+  const auto takers = takers_and_receivers(router);
+  return deliver_to(fresh_target(takers, delivery.text()), takers, router, delivery, lock);
 }
 
 Result<void> Sorter::deliver_to(const Target& target, Takers takers, const Router& router, const Delivery& delivery,
@@ -136,8 +150,7 @@ Error Sorter::with_advice(const Error& error, std::string_view text) const {
   return advice.empty() ? error : Error(error.code(), concat(error.reason(), ". ", advice), error.place());
 }
 
-const Target& Sorter::remembered_target(const Router& router, std::string_view text) {
-  const std::uint64_t stamp = codec::registry_stamp(settings_->reading);
+const Target& Sorter::look_up_target(const Router& router, std::string_view text, std::uint64_t stamp) {
   if (edition_ != router.edition() || stamp_ != stamp) [[unlikely]] {
     by_name_.clear();
     last_target_ = nullptr;
@@ -145,12 +158,12 @@ const Target& Sorter::remembered_target(const Router& router, std::string_view t
     edition_ = router.edition();
     stamp_ = stamp;
   }
-  if (last_target_ != nullptr && text.starts_with(last_opening_)) return *last_target_;
   const std::optional<std::string_view> name = codec::class_name_in(text, name_storage_, settings_->reading);
   if (!name) return without_envelope_;
   auto known = by_name_.find(*name);
   if (known == by_name_.end()) {
     Target target = target_for(router.takers(), *name, *settings_);
+    target.is_lent = can_lend(target);
     last_target_ = nullptr;
     if (by_name_.size() >= most_names) by_name_.clear();
     known = by_name_.emplace(*name, std::move(target)).first;

@@ -52,9 +52,11 @@ class Sorter {
   using Lock = std::unique_lock<std::recursive_mutex>;
 
   const Target& remembered_target(const Router& router, std::string_view text);
+  const Target& look_up_target(const Router& router, std::string_view text, std::uint64_t stamp);
   Target fresh_target(Takers takers, std::string_view text);
   std::vector<std::shared_ptr<const Taker>> takers_and_receivers(const Router& router) const;
   Receiver* receiver_of(const Taker* taker) const;
+  Result<void> deliver_with_receivers(const Router& router, const Delivery& delivery);
   Result<void> deliver_to(const Target& target, Takers takers, const Router& router, const Delivery& delivery,
                           Lock& lock);
   Result<void> deliver_elsewhere(std::optional<Error> fault, Takers takers, const Router& router,

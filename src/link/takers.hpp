@@ -31,6 +31,8 @@ struct Target {
   bool named = false;
   /// Why there is no taker, if there is more to say than that.
   std::optional<Error> fault{};
+  /// Whether `lend` can deliver it.
+  bool is_lent = false;
 };
 
 /// For a message whose envelope has this name.

@@ -33,3 +33,8 @@ elseif(WAYBILL_NATS)
 else()
   target_sources(waybill PRIVATE nats/absent.cpp)
 endif()
+
+# GCC warns that TSan does not model the fences in Asio's callbacks. Nothing here is ordered by those alone.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  target_compile_options(waybill PRIVATE -Wno-tsan)
+endif()
