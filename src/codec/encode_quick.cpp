@@ -9,20 +9,18 @@ namespace waybill {
 namespace codec {
 namespace {
 
-/// What stands for `given` at the top level: an `Object` is written as what it holds.
-WAYBILL_INLINE Reference contents_of_root(Reference given) noexcept {
-  if (form_of(*given.type) != Form::object) [[likely]]
-    return given;
-  const Reference held = detail::ObjectAccess::held(*static_cast<const Object*>(given.address));
-  return held.address != nullptr ? held : given;
-}
-
 /// The plan of a top-level object that needs no more than its stencil and perhaps the usual envelope. Otherwise null.
 WAYBILL_INLINE const Plan* plan_with_stencil(const Type& type, const WriteOptions& options) noexcept {
   const bool usual = !options.pretty && options.envelope == Envelope::automatic && options.naming == Naming::declared &&
                      options.dialect == Dialect::standard && options.max_depth > most_stencil_depth + 1;
   const Plan* plan = known_plan(type);
   return usual && plan != nullptr && plan->stands_alone ? plan : nullptr;
+}
+
+/// An `Object` is written as what it holds. Empty for anything else.
+WAYBILL_INLINE Reference held_by(Reference object) noexcept {
+  return form_of(*object.type) == Form::object ? detail::ObjectAccess::held(*static_cast<const Object*>(object.address))
+                                               : Reference();
 }
 
 }  // namespace
@@ -45,8 +43,7 @@ char* Encoder::write_by_stencil(char* at, const Plan& plan, const void* object) 
   return at != nullptr ? room(at, stencil.room) : nullptr;
 }
 
-Result<void> append_message(Reference given, Buffer& out, const WriteOptions& options) {
-  const Reference object = contents_of_root(given);
+Result<void> append_message(Reference object, Buffer& out, const WriteOptions& options) {
   const Plan* plan = plan_with_stencil(*object.type, options);
   const std::size_t spare = plan != nullptr ? plan->stencil.room + json::Writer::slack : 0;
   if (plan != nullptr && out.capacity() - out.size() >= plan->envelope.size() + spare) {
@@ -54,13 +51,13 @@ Result<void> append_message(Reference given, Buffer& out, const WriteOptions& op
     at = fill_stencil(at, out.data() + out.capacity() - spare, plan->stencil.steps.data(), object.address);
     if (at != nullptr) return out.resize(static_cast<std::size_t>(json::put(at, "}") - out.data())), Result<void>();
   }
-  return encode_message(object, out, options);
+  const Reference held = held_by(object);
+  return held.address != nullptr ? append_message(held, out, options) : encode_message(object, out, options);
 }
 
 }  // namespace codec
 
-Result<std::string_view> detail::write_json(Reference given, Buffer& out, const WriteOptions& options) {
-  const Reference object = codec::contents_of_root(given);
+Result<std::string_view> detail::write_json(Reference object, Buffer& out, const WriteOptions& options) {
   if (const codec::Plan* plan = codec::plan_with_stencil(*object.type, options)) {
     const std::size_t spare = plan->stencil.room + json::Writer::slack;
     char* const first = out.data();
@@ -73,7 +70,8 @@ Result<std::string_view> detail::write_json(Reference given, Buffer& out, const 
       }
     }
   }
-  return codec::encode(object, out, options);
+  const Reference held = codec::held_by(object);
+  return held.address != nullptr ? write_json(held, out, options) : codec::encode(object, out, options);
 }
 
 }  // namespace waybill

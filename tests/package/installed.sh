@@ -29,3 +29,8 @@ with_pkg_config() {
 
 with_cmake saving json -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON
 with_pkg_config saving waybill-json
+if [[ -f $prefix/$libdir/pkgconfig/waybill.pc ]]; then
+  with_cmake sending waybill
+  with_pkg_config sending waybill
+  "$prefix/bin/waybill" demo >/dev/null
+fi

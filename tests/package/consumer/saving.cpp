@@ -1,3 +1,6 @@
-#include <waybill/core/error.hpp>
+#include "sensors.hpp"
 
-int main() { return waybill::Error("no").in("scene.json").message() == "scene.json: no" ? 0 : 1; }
+int main() {
+  waybill::save(make_sensor(), "sensor.json").value();
+  return is_as_made(*waybill::load<std::unique_ptr<Sensor>>("sensor.json").value()) ? 0 : 1;
+}
