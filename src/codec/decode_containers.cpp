@@ -13,8 +13,12 @@ namespace {
 using detail::ListOperations;
 using detail::Temporary;
 
-/// Most lists that have anything have a few, and growing to that from one would move them twice.
-constexpr std::size_t first_reserve = 4;
+/// Most lists that have anything have a few, and growing to that from one would move them twice. Allocators are at
+/// their quickest up to about this many bytes.
+constexpr std::size_t first_reserve(std::size_t element_size) noexcept {
+  constexpr std::uint32_t small_block = 120;
+  return element_size - 1 < small_block / 4 ? small_block / static_cast<std::uint32_t>(element_size) : 4;
+}
 
 bool is_simple(const Type& type) noexcept { return form_of(type) <= Form::time_point; }
 
@@ -62,6 +66,7 @@ const char* Decoder::read_list(const char* at, const Type& type, void* list) {
   const Type& element = *table_of(type).element;
   const auto& operations = operations_of<ListOperations>(type);
   operations.clear(type, list);
+  if (has(at, "[]") && depth_left() != 0) return at + 2;
   if (operations.append_run != nullptr) {
     switch (form_of(element)) {
       case Form::uint8: return read_numbers<std::uint8_t>(at, type, list);
@@ -79,7 +84,7 @@ const char* Decoder::read_list(const char* at, const Type& type, void* list) {
     const bool counted = !is_simple(element) && graph() != nullptr;
     if (counted && each_item(at, ']', [&](const char* item) { return ++count, look_past(item); }) == nullptr)
       return nullptr;
-    operations.reserve(type, list, counted ? count : first_reserve);
+    operations.reserve(type, list, counted ? count : first_reserve(table_of(element).size));
   }
   const Setting stays(moving_, false);
   const Setting fresh(updating_, false);

@@ -11,11 +11,10 @@ using detail::PointerOperations;
 
 const std::shared_ptr<void> no_owner;
 
-std::shared_ptr<void> share(Object object) {
-  const Reference held = ObjectAccess::release(object);
-  const detail::ClassOperations& operations = detail::class_operations_of(*held.type);
-  if (operations.share != nullptr) return operations.share(held.address);
-  return {held.address, [dispose = operations.dispose, type = held.type](void* address) { dispose(*type, address); }};
+std::shared_ptr<void> share(const Type& type, void* object) {
+  const detail::ClassOperations& operations = detail::class_operations_of(type);
+  if (operations.share != nullptr) return operations.share(object);
+  return {object, [dispose = operations.dispose, &type](void* address) { dispose(type, address); }};
 }
 
 }  // namespace
@@ -68,32 +67,29 @@ const char* Decoder::read_reference(const Header& header, const Type& type, void
   return header.end;
 }
 
-bool Decoder::create(const Header& header, const Type* declared, Object& made, const detail::Kin*& kin) {
+const Type* Decoder::class_to_create(const Header& header, const Type* declared, const detail::Kin*& kin) {
   const Type* actual = declared;
   const char* name = header.name;
   if (name == nullptr && !strict() &&
       (declared == nullptr ||
        (plan_of(*declared).polymorphic && detail::family_of(*declared, registry()).members.size() > 1))) {
-    if (!find_class_name(*this, header.body, name)) return false;
+    if (!find_class_name(*this, header.body, name)) return nullptr;
   }
   if (name != nullptr) {
     const detail::Family& family = detail::family_of(declared, registry());
     kin = name == header.name ? class_named(header, family) : class_named({.name = name}, family);
-    if (kin == nullptr) return false;
+    if (kin == nullptr) return nullptr;
     actual = kin->type;
   }
   if (actual == nullptr) {
     fail(header.body, ErrorCode::unknown_class,
          R"(an Object needs an envelope to name its class: {"Type":...,"Body":{...}})");
-    return false;
+    return nullptr;
   }
-  const auto construct = detail::class_operations_of(*actual).create;
-  if (construct == nullptr) {
-    if (header.name != nullptr) hide_key_of(header.name);
-    return fail(header.name != nullptr ? header.name : header.body, detail::cannot_construct(*actual)) != nullptr;
-  }
-  ObjectAccess::replace(made, *actual, construct(*actual, nullptr, construction()));
-  return true;
+  if (detail::class_operations_of(*actual).create != nullptr) return actual;
+  if (header.name != nullptr) hide_key_of(header.name);
+  fail(header.name != nullptr ? header.name : header.body, detail::cannot_construct(*actual));
+  return nullptr;
 }
 
 const char* Decoder::read_class_pointer(const char* at, const Type& type, void* pointer) {
@@ -105,28 +101,28 @@ const char* Decoder::read_class_pointer(const char* at, const Type& type, void* 
   if (header.reference != nullptr || operations.ownership >= Ownership::weak)
     return read_reference(header, type, pointer);
 
-  Object made;
   const detail::Kin* kin = nullptr;
-  if (!create(header, &declared, made, kin)) {
+  const Type* actual = class_to_create(header, &declared, kin);
+  if (actual == nullptr) {
     // Read as the declared class, an object of a hierarchy would lose its body.
     const bool bare = kin == nullptr && !plan_of(declared).polymorphic && is_no_envelope(&declared, header);
-    if (!bare || !create(header, &declared, made, kin)) return nullptr;
+    if (bare) actual = class_to_create(header, &declared, kin);
+    if (actual == nullptr) return nullptr;
   }
-  const Reference object = ObjectAccess::held(made);
   if (kin != nullptr && detail::class_operations_of(declared).dynamic == nullptr) {
-    if (const Result<void> fits = detail::can_point_to(declared, *object.type); !fits) return fail(at, fits.error());
+    if (const Result<void> fits = detail::can_point_to(declared, *actual); !fits) return fail(at, fits.error());
   }
-  void* base = kin != nullptr ? kin->to_base.from(object.address) : object.address;
+  void* address = create(*actual);
+  void* base = kin != nullptr ? kin->to_base.from(address) : address;
   const Setting stays(moving_, false);
   const Setting fresh(updating_, false);
   if (operations.ownership == Ownership::unique) {
-    ObjectAccess::release(made);
     operations.set(pointer, base, no_owner);
-    return read_object(header, object, no_owner);
+    return read_object(header, {actual, address}, no_owner);
   }
-  const std::shared_ptr<void> owner = share(std::move(made));
+  const std::shared_ptr<void> owner = share(*actual, address);
   operations.set(pointer, base, owner);
-  return read_object(header, object, owner);
+  return read_object(header, {actual, address}, owner);
 }
 
 // A pointer to what is not a class is its value, or {"$id":...,"$value":...}, or a reference.
@@ -187,7 +183,10 @@ const char* Decoder::read_any_object(const char* at, const Type* declared, Objec
   }
   const Setting fresh(updating_, false);
   const detail::Kin* kin = nullptr;
-  return create(header, declared, object, kin) ? read_object(header, ObjectAccess::held(object), no_owner) : nullptr;
+  const Type* actual = class_to_create(header, declared, kin);
+  if (actual == nullptr) return nullptr;
+  object = ObjectAccess::adopt({actual, create(*actual)});
+  return read_object(header, ObjectAccess::held(object), no_owner);
 }
 
 }  // namespace waybill::codec

@@ -81,6 +81,25 @@ const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, v
   return stop + 1;
 }
 
+const char* quick_optional(const char* at, Bounds bounds, const Type& type, void* optional) {
+  const auto& operations = operations_of<detail::OptionalOperations>(type);
+  if (std::string_view(at, bounds.end).starts_with("null")) return operations.reset(type, optional), at + 4;
+  const Type& held = *table_of(type).element;
+  void* value = operations.emplace(type, optional, nullptr);
+  switch (form_of(held)) {
+    case Form::boolean: return quick_bool(at, bounds.end, value);
+    case Form::int32: return quick_number<std::int32_t>(at, bounds.end, value);
+    case Form::uint32: return quick_number<std::uint32_t>(at, bounds.end, value);
+    case Form::int64: return quick_number<std::int64_t>(at, bounds.end, value);
+    case Form::uint64: return quick_number<std::uint64_t>(at, bounds.end, value);
+    case Form::float32: return quick_number<float>(at, bounds.end, value);
+    case Form::float64: return quick_number<double>(at, bounds.end, value);
+    case Form::string: return quick_string(at, bounds, value);
+    case Form::record: return match_stencil(at, bounds, plan_of(held).stencil.steps.data(), value);
+    default: return quick_rare_scalar(at, bounds, held, value);
+  }
+}
+
 const char* Decoder::read(const char* at, const Type& type, void* value) {
   switch (form_of(type)) {
     case Form::boolean:

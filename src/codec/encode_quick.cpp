@@ -23,14 +23,33 @@ WAYBILL_INLINE Reference held_by(Reference object) noexcept {
                                                : Reference();
 }
 
+WAYBILL_INLINE char* put_any_string(char* at, const char* limit, const std::string& text) noexcept {
+  return json::is_short_and_plain(text) ? json::put_short_string(at, text) : json::put_string(at, limit, text);
+}
+
 }  // namespace
 
 char* put_rare_scalar(char* at, const char* limit, const Type& type, const void* value) noexcept {
   if (form_of(type) != Form::enumeration) return json::write_number(at, detail::load_integer(form_of(type), value));
   const auto* entry = detail::enum_info(type).entry_for(detail::load_integer(form_of(*table_of(type).element), value));
   if (entry == nullptr) return nullptr;
-  return json::is_short_and_plain(entry->name) ? json::put_short_string(at, entry->name)
-                                               : json::put_string(at, limit, entry->name);
+  return put_any_string(at, limit, entry->name);
+}
+
+char* put_optional(char* at, const char* limit, const Type& type, const void* optional) noexcept {
+  const void* value = operations_of<detail::OptionalOperations>(type).get(type, optional);
+  if (value == nullptr) return json::put(at, "null");
+  const Type& held = *table_of(type).element;
+  switch (form_of(held)) {
+    case Form::boolean: return json::put_bool(at, load<bool>(value));
+    case Form::int32: return json::write_number(at, load<std::int32_t>(value));
+    case Form::uint64: return json::write_number(at, load<std::uint64_t>(value));
+    case Form::float32: return put_finite(at, load<float>(value));
+    case Form::float64: return put_finite(at, load<double>(value));
+    case Form::string: return put_any_string(at, limit, *static_cast<const std::string*>(value));
+    case Form::record: return fill_stencil(at, limit, plan_of(held).stencil.steps.data(), value);
+    default: return put_rare_scalar(at, limit, held, value);
+  }
 }
 
 char* Encoder::write_by_stencil(char* at, const Plan& plan, const void* object) {

@@ -9,16 +9,18 @@
 
 namespace waybill::codec {
 
-/// An enumerator that has a name, or an integer of 8 or 16 bits. Null for any other.
+/// An enumerator that has a name, or an integer that fits `int64_t`. Null for an enumerator with none.
 char* put_rare_scalar(char* at, const char* limit, const Type& type, const void* value) noexcept;
+
+char* put_optional(char* at, const char* limit, const Type& type, const void* optional) noexcept;
 
 template <class Real>
 WAYBILL_INLINE char* put_finite(char* at, Real number) noexcept {
   return std::isfinite(number) ? json::write_number(at, number) : nullptr;
 }
 
-/// After `limit`, which `at` has not passed, there must be the stencil's room and the writer's slack. Null if a string
-/// would pass it, or if a value cannot be written plainly.
+/// After `limit`, which `at` has not passed when the outermost stencil starts, there must be the stencil's room and the
+/// writer's slack. Null if a string would pass it, or if a value cannot be written plainly.
 WAYBILL_INLINE char* fill_stencil(char* at, const char* limit, const Step* step, const void* object) noexcept {
   using json::write_number;
   for (;; ++step) {
@@ -41,6 +43,7 @@ WAYBILL_INLINE char* fill_stencil(char* at, const char* limit, const Step* step,
         at = json::put_string(at, limit, text);
         break;
       }
+      case Action::optional: at = put_optional(at, limit, *step->type, value); break;
       case Action::more_text: continue;
       case Action::finish: return at;
       case Action::int8:

@@ -93,6 +93,9 @@ WAYBILL_INLINE const char* quick_string(const char* at, Bounds bounds, void* val
 /// An enumerator by its exact name, or an integer of 8 or 16 bits.
 const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, void* value);
 
+/// Unlike the others, it may change the value and still give null.
+const char* quick_optional(const char* at, Bounds bounds, const Type& type, void* optional);
+
 /// Matches the steps of a stencil.
 WAYBILL_INLINE const char* match_stencil(const char* at, Bounds bounds, const Step* step, void* object) {
   for (; starts_as(at, bounds.end, *step); ++step) {
@@ -107,6 +110,7 @@ WAYBILL_INLINE const char* match_stencil(const char* at, Bounds bounds, const St
       case Action::float32: at = quick_number<float>(at, bounds.end, value); break;
       case Action::float64: at = quick_number<double>(at, bounds.end, value); break;
       case Action::string: at = quick_string(at, bounds, value); break;
+      case Action::optional: at = quick_optional(at, bounds, *step->type, value); break;
       case Action::more_text: break;
       case Action::finish: return at;
       case Action::int8:

@@ -14,6 +14,16 @@ constexpr std::size_t most_stencil_elements = 16;
 /// The longest number, or a short string.
 constexpr std::size_t longest_hole = 26;
 
+/// Whether `type` ends in scalars within the limits. This asks for no plan, since a run-time class can hold itself.
+bool is_small(const Type& type, std::size_t depth, std::size_t& parts) {
+  if (++parts > most_stencil_steps || depth > most_stencil_depth) return false;
+  const Form form = form_of(type);
+  if (form == Form::optional || form == Form::fixed_array) return is_small(*table_of(type).element, depth + 1, parts);
+  if (form != Form::record) return action_for(type) != Action::other;
+  return std::ranges::all_of(detail::class_info(type).fields,
+                             [&](const FieldInfo& field) { return is_small(*field.type, depth + 1, parts); });
+}
+
 /// Each `add` is false if the value can be in no stencil.
 class StencilCutter {
  public:
@@ -34,11 +44,25 @@ class StencilCutter {
 
  private:
   bool add_value(const Type& type, std::size_t offset, std::size_t depth) {
-    if (stencil_.steps.size() >= most_stencil_steps || depth >= most_stencil_depth) return false;
+    if (stencil_.steps.size() >= most_stencil_steps) return false;
     const Action action = action_for(type);
     if (action == Action::record) return add_class(plan_of(type), offset, depth + 1);
+    if (form_of(type) == Form::optional) return add_optional(type, offset, depth);
     if (action == Action::other) return form_of(type) == Form::fixed_array && add_array(type, offset, depth + 1);
     add_step({.type = &type, .offset = static_cast<std::uint32_t>(offset), .action = action});
+    return true;
+  }
+
+  bool add_optional(const Type& type, std::size_t offset, std::size_t depth) {
+    const Type& held = *table_of(type).element;
+    if (action_for(held) == Action::other || table_of(held).construct == nullptr) return false;
+    if (form_of(held) == Form::record) {
+      const Stencil& inner = plan_of(held).stencil;
+      if (inner.steps.empty()) return false;
+      stencil_.depth = std::max(stencil_.depth, depth + inner.depth);
+      stencil_.room += inner.room;
+    }
+    add_step({.type = &type, .offset = static_cast<std::uint32_t>(offset), .action = Action::optional});
     return true;
   }
 
@@ -70,7 +94,8 @@ class StencilCutter {
 
 Stencil stencil_for(const Plan& plan) {
   StencilCutter cutter;
-  return cutter.add_class(plan, 0, 1) ? cutter.finish() : Stencil();
+  std::size_t parts = 0;
+  return is_small(*plan.type, 0, parts) && cutter.add_class(plan, 0, 1) ? cutter.finish() : Stencil();
 }
 
 }  // namespace waybill::codec

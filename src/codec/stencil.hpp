@@ -1,5 +1,5 @@
 // A stencil is the whole text of an object, with holes for its scalars. A class has one if it holds nothing but
-// scalars, short arrays of them, and other such classes: `{"At":{"X":_,"Y":_},"Tint":[_,_,_]}`.
+// scalars, other such classes, and optionals and short arrays of those: `{"At":{"X":_,"Y":_},"Tint":[_,_,_]}`.
 //
 // Filling or matching one needs no encoder or decoder. It is all or nothing: where anything is out of the ordinary it
 // gives null, and the caller starts the object again the long way, which overwrites whatever was done.

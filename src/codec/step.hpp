@@ -27,6 +27,8 @@ enum class Action : std::uint8_t {
   float64,
   string,
   enumeration,
+  /// Only in a stencil: of a scalar, or of a class with a stencil.
+  optional,
   /// Nothing: the next step has more of a long key.
   more_text,
   finish,

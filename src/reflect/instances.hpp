@@ -17,11 +17,6 @@ struct ObjectAccess {
     object.held_ = held;
     return object;
   }
-  static void replace(Object& object, const Type& type, void* address) noexcept {
-    if (object) object = Object();
-    object.held_.type = &type;
-    object.held_.address = address;
-  }
   static Reference held(const Object& object) noexcept { return object.held_; }
   /// The caller then owns it.
   static Reference release(Object& object) noexcept { return std::exchange(object.held_, {}); }

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -32,6 +33,9 @@ struct Clamp {
   std::array<std::int8_t, 3> trim{};
   Grip grip = Grip::open;
   std::uint64_t serial = 0;
+  std::optional<Corner> target;
+  std::optional<std::string> owner;
+  std::optional<std::uint32_t> count_limit;
   std::string note;
 };
 
@@ -49,6 +53,7 @@ std::string random_text(std::mt19937& random) {
 
 Clamp random_clamp(std::mt19937& random) {
   const auto real = [&] { return random() % 40 == 0 ? std::numeric_limits<float>::infinity() : float(random()) / 7; };
+  const auto maybe = [&](auto value) { return random() % 2 == 0 ? std::optional(value) : std::nullopt; };
   const auto small = [&] { return static_cast<std::int8_t>(random()); };
   return {static_cast<std::int32_t>(random()) >> (random() % 32),
           random() % 2 == 0,
@@ -58,6 +63,9 @@ Clamp random_clamp(std::mt19937& random) {
           {small(), small(), small()},
           static_cast<Grip>(random() % 3),
           std::uint64_t{random()} << (random() % 33),
+          maybe(Corner{real(), 2}),
+          maybe(random_text(random)),
+          maybe(static_cast<std::uint32_t>(random())),
           random_text(random)};
 }
 
