@@ -15,6 +15,22 @@ struct Scanned {
   const char* class_name = nullptr;
   bool exact_case = true;
   bool others = false;
+
+  /// False unless this is the first Type that is a string, or the first Body that is an object.
+  bool take(Role role, bool exact, char first, const char* value) noexcept {
+    const bool fits = (role == Role::type && first == '"') || (role == Role::body && first == '{');
+    const char*& slot = role == Role::type ? type : body;
+    if (!fits || slot != nullptr) return false;
+    slot = value;
+    exact_case = exact_case && exact;
+    return true;
+  }
+  [[nodiscard]] bool are_none() const noexcept { return !others && type == nullptr && body == nullptr; }
+  [[nodiscard]] bool are_an_envelopes() const noexcept { return !others && type != nullptr && body != nullptr; }
+  /// For a class in which `own_keys` of Type and Body name a field.
+  [[nodiscard]] bool could_be_fields(int own_keys) const noexcept {
+    return own_keys == 2 || (own_keys == 1 && !exact_case);
+  }
 };
 
 }  // namespace
@@ -68,14 +84,8 @@ const char* Decoder::scan_header(const char* at, const Type* declared, Header& h
   const char* after = each_member(at, [&](std::string_view key, const char*, const char* value) -> const char* {
     const Role role = role_of(key);
     const bool exact = key == "Type" || key == "Body";
-    const bool takes_case = exact || !strict();
-    if (role == Role::type && takes_case && keys.type == nullptr && peek(value) == '"') {
-      keys.type = value;
-      keys.exact_case = keys.exact_case && exact;
-    } else if (role == Role::body && takes_case && keys.body == nullptr && peek(value) == '{') {
-      keys.body = value;
-      keys.exact_case = keys.exact_case && exact;
-      stopped = trusting && keys.type != nullptr;
+    if ((exact || !strict()) && keys.take(role, exact, peek(value), value)) {
+      stopped = trusting && role == Role::body && keys.type != nullptr;
     } else if (role == Role::id && header.id == nullptr && !is_field(key)) {
       header.id = value;
     } else if (role == Role::reference && !is_field(key)) {
@@ -89,12 +99,13 @@ const char* Decoder::scan_header(const char* at, const Type* declared, Header& h
   if (after == nullptr && !stopped) return nullptr;
   retry(depth);
   header.name = keys.class_name;
-  if (keys.others || keys.type != nullptr || keys.body != nullptr) header.reference = nullptr;
+  if (!keys.are_none()) header.reference = nullptr;
   if (header.reference != nullptr) header.end = after;
-  if (keys.others || keys.type == nullptr || keys.body == nullptr) return at;
+  if (!keys.are_an_envelopes()) return at;
 
-  const bool could_be_fields = own_keys == 2 || (own_keys == 1 && !keys.exact_case);
-  if (could_be_fields && !detail::family_of(declared, registry()).find(string_at(keys.type), strict())) return at;
+  if (keys.could_be_fields(own_keys) && !detail::family_of(declared, registry()).find(string_at(keys.type), strict())) {
+    return at;
+  }
   header = {.body = keys.body, .name = keys.type, .id = header.id, .end = after, .enveloped = true};
   if (after == nullptr) header.trusted = at;
   return at;

@@ -1,6 +1,7 @@
 // Joins what a class says of itself with what its bases say.
 #include <algorithm>
 #include <new>
+#include <ranges>
 #include <unordered_map>
 
 #include "core/names.hpp"
@@ -136,8 +137,8 @@ Reach Reach::then(const Reach& inner) const {
 }
 
 const Part* ClassInfo::part(const ClassInfo& base) const noexcept {
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    if (part->info->identity == base.identity) return &*part;
+  for (const Part& part : std::views::reverse(parts)) {
+    if (part.info->identity == base.identity) return &part;
   }
   return nullptr;
 }

@@ -92,12 +92,7 @@ class Dice {
     } else if constexpr (requires { value.count(); }) {
       value = T(any<typename T::rep>());
     } else if constexpr (requires { value.c_str(); }) {
-      const std::filesystem::path text = words[below(std::size(words))];
-      if constexpr (std::is_same_v<T, std::wstring>) {
-        for (const char32_t unit : text.u32string()) value += static_cast<wchar_t>(unit);
-      } else {
-        value = text.string<typename T::value_type>();
-      }
+      value = word<typename T::value_type>();
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
       std::apply([this](auto&... parts) { (this->fill(parts), ...); }, value);
     } else if constexpr (requires { typename T::mapped_type; }) {
@@ -141,6 +136,17 @@ class Dice {
   }
 
  private:
+  template <class Unit>
+  std::basic_string<Unit> word() {
+    const std::filesystem::path text = words[below(std::size(words))];
+    if constexpr (std::is_same_v<Unit, wchar_t>) {
+      const std::u32string units = text.u32string();
+      return {units.begin(), units.end()};
+    } else {
+      return text.string<Unit>();
+    }
+  }
+
   /// Many of these mean something else in some place.
   static constexpr const char8_t* words[] = {
       u8"",       u8"None",   u8"null", u8"NaN",  u8"1",     u8"$id",         u8"$ref",
