@@ -78,11 +78,14 @@ Error no_such_class(const Family& family, std::string_view name) {
   }
   const std::string among = family.base != nullptr ? concat(family.base->name(), " or a registered descendant of it")
                                                    : std::string("a registered class");
-  const std::string suggestion = did_you_mean(without_class_suffix(without_scope(name)), known);
-  return {ErrorCode::unknown_class,
-          concat(in_quotes(name), " is not ", among, suggestion.empty() ? "." : suggestion,
-                 " Known: ", known.empty() ? "none" : listed(known, "and", 20),
-                 ". A class that the linker dropped, or an aggregate, is added by waybill::register_classes")};
+  std::string suggestion = did_you_mean(without_class_suffix(without_scope(name)), known);
+  if (suggestion.empty()) suggestion = did_you_mean(name, known);
+  const std::string_view remedy =
+      family.registry == &reflection().global
+          ? ". A class that the linker dropped, or an aggregate, is added by waybill::register_classes"
+          : "";
+  return {ErrorCode::unknown_class, concat(in_quotes(name), " is not ", among, suggestion.empty() ? "." : suggestion,
+                                           " Known: ", known.empty() ? "none" : listed(known, "and", 20), remedy)};
 }
 
 std::string readable_name(const std::type_info& rtti) {

@@ -86,6 +86,8 @@ TEST(Registry, APrivateOneKnowsOnlyItsOwn) {
   Registry registry;
   EXPECT_TRUE(fails(create<Tool>("Hammer", registry), ErrorCode::unknown_class));
   registry.add<Hammer>();
+  EXPECT_EQ(registry.find("Hammer.").error().message(),
+            R"("Hammer." is not a registered class; did you mean "Hammer"? Known: Hammer)");
   EXPECT_TRUE(succeeds(from_json<ToolPointer>(R"({"Type":"Hammer","Body":{}})", {.registry = &registry})));
 }
 
