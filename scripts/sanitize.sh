@@ -3,7 +3,7 @@
 source scripts/lib/common.sh
 
 # The test programs whose code reads what a stranger sent.
-quick_suites='core|value|json|numbers?|frame|link'
+quick_suites='core|value|json|numbers?|fuzz|frame|link'
 
 mode=${1:-asan}
 [[ $# -eq 0 ]] || shift

@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
 )
 PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)
 TEST_PACKAGES=(
-  libgtest-dev libgmock-dev libglm-dev libeigen3-dev
+  libgtest-dev libgmock-dev libglm-dev libeigen3-dev libsimdjson-dev
   nats-server chromium iproute2 openssl zsh groff-base
   "${PYTHON_PACKAGES[@]}"
 )

@@ -1,0 +1,38 @@
+# One program holds every target. With WAYBILL_FUZZ it is a libFuzzer, and otherwise a test that replays inputs/.
+find_package(simdjson QUIET)
+if(NOT simdjson_FOUND)
+  message(NOTICE "simdjson was not found, so the fuzz targets and their kept inputs are left out")
+  return()
+endif()
+
+add_executable(fuzz_test main.cpp classes.cpp documents.cpp wires.cpp)
+waybill_configure(fuzz_test)
+waybill_link_internals(fuzz_test waybill::json simdjson::simdjson)
+
+if(WAYBILL_LINKS)
+  waybill_link_internals(fuzz_test waybill::waybill)
+else()
+  # The parsers of links need no Boost, unlike the library that holds them.
+  set(src ${PROJECT_SOURCE_DIR}/src)
+  file(GLOB frame_sources CONFIGURE_DEPENDS ${src}/frame/*.cpp)
+  set(transport_sources options.cpp log/log_format.cpp log/log_reader.cpp)
+  list(TRANSFORM transport_sources PREPEND ${src}/transport/)
+  target_sources(fuzz_test PRIVATE ${frame_sources} ${transport_sources} ${src}/transport/address.cpp)
+  set_target_properties(fuzz_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${frame_sources} PROPERTIES UNITY_GROUP frame)
+  set_source_files_properties(${transport_sources} PROPERTIES UNITY_GROUP transport)
+endif()
+
+if(WAYBILL_FUZZ)
+  target_compile_definitions(fuzz_test PRIVATE WAYBILL_LIBFUZZER)
+  target_link_options(fuzz_test PRIVATE -fsanitize=fuzzer)
+  return()
+endif()
+
+waybill_skip_optimising(fuzz_test)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES ON inputs/[a-z]*)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder FILENAME name)
+  add_test(NAME Fuzz.${name} COMMAND fuzz_test --target=${name} ${folder})
+  set_tests_properties(Fuzz.${name} PROPERTIES TIMEOUT 120 LABELS fuzz)
+endforeach()
