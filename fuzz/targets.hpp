@@ -34,7 +34,7 @@ inline void require_same(std::string_view one, std::string_view other, std::stri
 }
 
 template <class T>
-T required(Result<T> result, std::string_view promise) {
+T required(Result<T>&& result, std::string_view promise) {
   if (!result) require(false, promise, result.error().message());
   return std::move(result).value();
 }
