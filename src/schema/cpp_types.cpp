@@ -55,7 +55,7 @@ std::string Generating::name_of(const Class& owner) {
 }
 
 std::string Generating::type_of_member(const Member& member) {
-  const std::string type = type_text(*member.shape);
+  std::string type = type_text(*member.shape);
   if (!is_omitted(member) || member.shape->kind != Kind::checked || type.starts_with("std::optional<")) return type;
   includes_.insert("optional");
   return concat("std::optional<", type, ">");
@@ -125,7 +125,7 @@ std::optional<std::string> Generating::literal(const Shape& shape, const Value& 
     case Kind::pointer: return value.is_null() ? std::optional<std::string>("{}") : std::nullopt;
     case Kind::optional: {
       if (value.is_null()) return "{}";
-      const std::optional<std::string> held = shape.recursive ? std::nullopt : literal(*shape.parts[0], value);
+      std::optional<std::string> held = shape.recursive ? std::nullopt : literal(*shape.parts[0], value);
       if (!held || !held->starts_with('{')) return held;
       return type_text(*shape.parts[0]) + *held;
     }

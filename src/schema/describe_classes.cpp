@@ -39,6 +39,14 @@ bool is_fresh_struct(const Type& type, const Value& written) {
 
 bool is_abstract(const Type& type) { return detail::class_operations_of(type).abstract; }
 
+void add_other_keys(const Type& type, bool is_leaf, Value& schema) {
+  const ClassInfo& info = class_info(type);
+  // Only the second keyword sees the keys of the bases, and neither would see those of a descendant.
+  const std::string_view others = info.own.bases.empty() ? "additionalProperties" : "unevaluatedProperties";
+  if (info.catch_all) schema[others] = true;
+  if (info.own.closed && is_leaf && codec::plan_of(type).versions.empty()) schema[others] = false;
+}
+
 void add_class_options(const Type& type, Value& schema) {
   const detail::ClassSketch& own = class_info(type).own;
   if (is_abstract(type)) schema["x-abstract"] = true;
@@ -108,11 +116,7 @@ Value Describing::of_class(const Type& type) {
     if (field.required && !original->required) schema["required"].push_back(field.key);
   }
 
-  const bool is_leaf = detail::family_of(type, *registry_).members.size() == 1;
-  // Only this keyword sees the keys of the bases, and neither would see those of a descendant.
-  const std::string_view others = inherited.empty() ? "additionalProperties" : "unevaluatedProperties";
-  if (info.catch_all) schema[others] = true;
-  if (info.own.closed && is_leaf && codec::plan_of(type).versions.empty()) schema[others] = false;
+  add_other_keys(type, detail::family_of(type, *registry_).members.size() == 1, schema);
   if (const detail::RuntimeType* runtime = detail::runtime_of(type); runtime != nullptr && runtime->check) {
     runtime->check->describe(schema);
   }

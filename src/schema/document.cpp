@@ -77,7 +77,7 @@ bool Document::lists(const Value& choices, const Value& value) const {
   return std::any_of(first, last, [&](const auto& entry) { return *entry.second == value; });
 }
 
-void Document::warn(const Value& at, std::string reason) { warnings_.try_emplace(&at, std::move(reason)); }
+void Document::warn(const Value& at, std::string reason) { warnings_.insert({&at, std::move(reason)}); }
 
 std::vector<Error> Document::placed(const Notes& notes, bool with_repeats) const {
   std::vector<Error> errors;

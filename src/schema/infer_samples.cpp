@@ -181,8 +181,8 @@ void Inference::merge(Seen& into, Seen& from) {
 
 // Merging two positions merges what is inside them, which may lead back to them.
 void Inference::finish_merging() {
-  for (std::size_t next = 0; next < to_merge_.size(); ++next) {
-    const auto [into, from] = to_merge_[next];
+  for (std::size_t next = 0; next < to_merge_.size();) {
+    const auto [into, from] = to_merge_[next++];
     merge(current(*into), current(*from));
   }
   to_merge_.clear();

@@ -131,21 +131,7 @@ Shape* Reading::read_structure(const Value& node, std::string_view hint, Consume
     return read_variant(std::array{&node}, hint, false);
   }
   unsigned types = types_in(node);
-  if (node.contains("enum") || node.contains("const")) {
-    std::vector<const Value*> choices;
-    unsigned found = 0;
-    for (const Value& choice : node.contains("const") ? std::span(&node["const"], 1) : node["enum"].elements()) {
-      found |= choice.is_integer() ? unsigned{integer_type} : types_of(choice);
-      if (!choice.is_null()) choices.push_back(&choice);
-    }
-    nullable = ((found & null_type) != 0 && (types == 0 || nullable)) || node["nullable"] == true;
-    if (Shape* shape = types == 0 || (types & string_type) != 0 ? read_enum(node, choices, hint) : nullptr) {
-      consumed.add(Word::type, Word::enumeration);
-      return shape;
-    }
-    if ((found & (array_type | object_type)) != 0) return nullptr;
-    return read_typed(node, types != 0 ? types : found, hint, consumed);
-  }
+  if (node.contains("enum") || node.contains("const")) return read_listed(node, hint, consumed, nullable);
   const bool has_parts =
       node.contains("items") || node.contains("prefixItems") || node["additionalProperties"].is_object();
   if (const Document::Target target = document_->target_of(node);
@@ -157,16 +143,8 @@ Shape* Reading::read_structure(const Value& node, std::string_view hint, Consume
                                                 : &class_shape(class_for(behind, hint), node);
   }
   if (const Value& parts = node["allOf"]; parts.is_array() && !has_parts && (types == 0 || types >= array_type)) {
-    // One of them gives the type, and the others add rules.
-    const auto says_type = [](const Value& part) { return part.contains("$ref") || part.contains("type"); };
-    const auto typed = std::ranges::find_if(parts.elements(), says_type);
-    const Value& chosen = typed != parts.elements().end() ? *typed : parts[0];
-    std::vector<Rule> rules;
-    for (const Value& part : parts.elements()) {
-      if (&part != &chosen) std::ranges::copy(rules_of(part), std::back_inserter(rules));
-    }
     consumed.add(Word::all_of);
-    return &with_rules(shape_of(chosen, hint), rules);
+    return &read_all_of(parts, hint);
   }
   const Value* alternatives = node.contains("anyOf") ? node.find("anyOf") : node.find("oneOf");
   if (alternatives != nullptr && !has_parts && (types == 0 || types >= array_type)) {
@@ -175,6 +153,35 @@ Shape* Reading::read_structure(const Value& node, std::string_view hint, Consume
   }
   if (types == 0 && has_parts) types = node.contains("additionalProperties") ? object_type : array_type;
   return read_typed(node, types, hint, consumed);
+}
+
+Shape* Reading::read_listed(const Value& node, std::string_view hint, Consumed& consumed, bool& nullable) {
+  const unsigned types = types_in(node);
+  std::vector<const Value*> choices;
+  unsigned found = 0;
+  for (const Value& choice : node.contains("const") ? std::span(&node["const"], 1) : node["enum"].elements()) {
+    found |= choice.is_integer() ? unsigned{integer_type} : types_of(choice);
+    if (!choice.is_null()) choices.push_back(&choice);
+  }
+  nullable = ((found & null_type) != 0 && (types == 0 || nullable)) || node["nullable"] == true;
+  if (Shape* shape = types == 0 || (types & string_type) != 0 ? read_enum(node, choices, hint) : nullptr) {
+    consumed.add(Word::type, Word::enumeration);
+    return shape;
+  }
+  if ((found & (array_type | object_type)) != 0) return nullptr;
+  return read_typed(node, types != 0 ? types : found, hint, consumed);
+}
+
+Shape& Reading::read_all_of(const Value& parts, std::string_view hint) {
+  // One of them gives the type, and the others add rules.
+  const auto says_type = [](const Value& part) { return part.contains("$ref") || part.contains("type"); };
+  const auto typed = std::ranges::find_if(parts.elements(), says_type);
+  const Value& chosen = typed != parts.elements().end() ? *typed : parts[0];
+  std::vector<Rule> rules;
+  for (const Value& part : parts.elements()) {
+    if (&part != &chosen) std::ranges::copy(rules_of(part), std::back_inserter(rules));
+  }
+  return with_rules(shape_of(chosen, hint), rules);
 }
 
 Shape* Reading::read_typed(const Value& node, unsigned types, std::string_view hint, Consumed& consumed) {

@@ -53,6 +53,9 @@ class Reading {
   Shape& shape_of(const Value& node, std::string_view hint);
   Shape& read_shape(const Value& node, std::string_view hint);
   Shape* read_structure(const Value& node, std::string_view hint, Consumed& consumed, bool& nullable);
+  /// For `enum` and `const`.
+  Shape* read_listed(const Value& node, std::string_view hint, Consumed& consumed, bool& nullable);
+  Shape& read_all_of(const Value& parts, std::string_view hint);
   Shape* read_typed(const Value& node, unsigned types, std::string_view hint, Consumed& consumed);
   Shape& read_one_type(const Value& node, unsigned type, std::string_view hint, Consumed& consumed);
   Shape& read_array(const Value& node, std::string_view hint, Consumed& consumed);

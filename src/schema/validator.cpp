@@ -303,7 +303,7 @@ class Validator {
   }
 
   Verdict test_condition(const Rule& rule, const Value& value) {
-    const Verdict condition = test(*rule.argument, value);
+    Verdict condition = test(*rule.argument, value);
     if (!condition.fault && condition.unsure) return condition;
     if (rule.keyword->word == Word::condition) return test((*rule.node)[condition.fault ? "else" : "then"], value);
     if (condition.fault) return {};
