@@ -161,7 +161,7 @@ void PeerLine::ended(std::optional<Error> why) {
   if (auto channel = end(why)) core_->loop().post([channel = std::move(channel)] {});
 }
 
-void PeerLine::drop(std::optional<Error> why) {
+void PeerLine::drop(const std::optional<Error>& why) {
   const std::shared_ptr<Route> kept = shared_from_this();
   if (auto channel = end(why)) core_->abort_later(std::move(channel));
 }

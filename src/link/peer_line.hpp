@@ -26,7 +26,7 @@ class PeerLine final : public transport::Line, public Route {
   void lost(std::size_t messages, const Error& why) override;
   void input_ended() override;
   void ended(std::optional<Error> why) override;
-  void drop(std::optional<Error> why) override;
+  void drop(const std::optional<Error>& why) override;
 
   [[nodiscard]] PeerStatus status();
 

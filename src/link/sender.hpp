@@ -33,7 +33,7 @@ class Route : public std::enable_shared_from_this<Route> {
 
   [[nodiscard]] const Peer& peer() const noexcept { return peer_; }
   /// Ends the peer from the link's side. It is called with no lock held.
-  virtual void drop(std::optional<Error> /*why*/) {}
+  virtual void drop(const std::optional<Error>& /*why*/) {}
 
  private:
   friend class Sender;

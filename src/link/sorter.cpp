@@ -117,7 +117,7 @@ Result<void> Sorter::deliver_elsewhere(std::optional<Error> fault, Takers takers
                                        const Delivery& delivery, Lock& lock) {
   if (const Taker* const taker = taker_of_values(takers)) {
     Parcel parcel;
-    const Result<void> read = parcel.read(delivery.text(), {taker}, settings_->reading);
+    Result<void> read = parcel.read(delivery.text(), {taker}, settings_->reading);
     if (read) {
       hand_over(parcel, taker, delivery, lock);
       return {};

@@ -200,15 +200,15 @@ TEST_F(TwoLinks, CloseWaitsForAHandlerOnAnotherThreadAndNoneFollows) {
 TEST_F(TwoLinks, AHandlerMayDestroyItsLink) {
   auto doomed = std::make_unique<Link>(open("loop:two").value());
   std::promise<void> done;
-  std::mutex starting;
-  doomed->on_text([&](std::string_view /*text*/) {
-    const std::lock_guard started(starting);
+  const std::future<void> destroyed = done.get_future();
+  // Nothing joins the handler's thread, so after the promise it may touch nothing of this test's.
+  doomed->on_text([&doomed, done = std::move(done)](std::string_view /*text*/) mutable {
     doomed.reset();
     done.set_value();
   });
-  if (const std::lock_guard lock(starting); doomed) doomed->start();
+  doomed->start();
   send({"a"});
-  done.get_future().wait();
+  destroyed.wait();
   EXPECT_EQ(sender.peers().size(), 1);
 }
 
