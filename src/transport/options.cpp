@@ -74,7 +74,7 @@ std::uint64_t OptionReader::count(std::string_view name, std::uint64_t fallback,
 std::size_t OptionReader::size(std::string_view name, std::size_t fallback, std::size_t least) {
   static constexpr std::array<Unit, 5> units{{{"", 1}, {"B", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}}};
   // Far enough below the maximum that a few such sizes can be added.
-  constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max() / 4);
+  constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max() >> 2);
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
   const std::optional<double> value = quantity(*text, units);

@@ -97,7 +97,7 @@ class OpensslPipe final : public TlsPipe {
   [[nodiscard]] std::string explain() const {
     const int reason = ERR_GET_REASON(ERR_peek_error());
     if (reason == SSL_R_CERTIFICATE_VERIFY_FAILED) return explain_certificate();
-    const std::string words = concat("TLS: ", take_openssl_reason());
+    std::string words = concat("TLS: ", take_openssl_reason());
     switch (reason) {
       case SSL_R_WRONG_VERSION_NUMBER:
       case SSL_R_HTTP_REQUEST:
