@@ -25,9 +25,7 @@ lint_python() {
 }
 
 lint_web() {
-  if [[ -f web/package.json ]]; then
-    web_run lint
-  fi
+  web_run lint
 }
 
 lint_tidy() {

@@ -1,0 +1,12 @@
+# Each folder is a release: a program written against it, and files that it stored. They are never edited afterwards.
+file(GLOB programs CONFIGURE_DEPENDS */program.cpp)
+foreach(program IN LISTS programs)
+  cmake_path(GET program PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+  add_executable(released_${release} ${program})
+  waybill_configure(released_${release})
+  waybill_skip_optimising(released_${release})
+  target_link_libraries(released_${release} PRIVATE waybill::waybill)
+  add_test(NAME Released.${release} COMMAND released_${release} ${folder})
+  set_tests_properties(Released.${release} PROPERTIES TIMEOUT 120 LABELS released)
+endforeach()
