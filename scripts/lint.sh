@@ -30,8 +30,8 @@ lint_web() {
 
 lint_tidy() {
   need clang-tidy-19 "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
-  configure release
-  /usr/bin/python3 scripts/lib/tidy.py --jobs "$JOBS" build/release
+  configure lint
+  /usr/bin/python3 scripts/lib/tidy.py --jobs "$JOBS" build/lint
 }
 
 need git

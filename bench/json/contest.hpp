@@ -75,24 +75,26 @@ void enter_write(std::string_view contender, const Workload<T>& workload, const 
   enter({"write " + workload.name, std::string(contender), objects.size(), pass, is_right});
 }
 
-/// Enters each workload, for reading and writing as far as the contender does them.
+/// Enters a workload, for reading and writing as far as the contender does them.
+template <class Contender, class T, Style style>
+void enter_class(std::string_view name, const Workload<T, style>& workload) {
+  const auto contender = std::make_shared<Contender>();
+  const auto read = [contender](const std::string& text) { return contender->template read<T, style>(text); };
+  enter_read(name, workload, read, [&workload](const auto& result) {
+    if constexpr (requires { result.error(); }) {
+      return workload.fingerprint(result.value());
+    } else {
+      return workload.fingerprint(result);
+    }
+  });
+  if constexpr (style == Style::declared && requires(Contender& writer, const T& object) { writer.write(object); }) {
+    enter_write(name, workload, workload.objects, [contender](const T& one) { return contender->write(one); });
+  }
+}
+
 template <class Contender, class... T, Style... style>
 void enter_classes(std::string_view name, const Workload<T, style>&... chosen) {
-  const auto enter_one = [name]<class Object, Style in>(const Workload<Object, in>& workload) {
-    const auto contender = std::make_shared<Contender>();
-    const auto read = [contender](const std::string& text) { return contender->template read<Object, in>(text); };
-    enter_read(name, workload, read, [&workload](const auto& result) {
-      if constexpr (requires { result.error(); }) {
-        return workload.fingerprint(result.value());
-      } else {
-        return workload.fingerprint(result);
-      }
-    });
-    if constexpr (in == Style::declared && requires(const Object& object) { contender->write(object); }) {
-      enter_write(name, workload, workload.objects, [contender](const Object& one) { return contender->write(one); });
-    }
-  };
-  (enter_one(chosen), ...);
+  (enter_class<Contender>(name, chosen), ...);
 }
 
 template <class Contender>

@@ -24,6 +24,7 @@ TYPE = re.compile(r"^(?:struct|class|union|enum(?: class)?|concept|using|#define
 FUNCTION_OR_VARIABLE = re.compile(r"^[\w\[][\w:<>,&*\[\] ]*[ &*]([a-z_]\w*)(?:\(| =|\{|\[|;)", re.MULTILINE)
 # Flags that do not change what a source means, or that only GCC can use.
 IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*|no-gnu-unique)|-W(no-)?invalid-pch|-c")
+ELSEWHERE = re.compile(r"windows|/absent\.cpp")
 
 
 @dataclass
@@ -58,6 +59,9 @@ def plan(build: Path, wanted: list[Path]) -> list[Unit]:
         if source.is_relative_to(build) or not any(source.is_relative_to(path) for path in wanted):
             continue
         flags = tuple(flags_of(command, source))
+        if source.is_relative_to(ROOT / "bench/json"):
+            # RapidJSON 1.1.0 has a template that is never used and does not compile.
+            flags += ("-fdelayed-template-parsing",)
         names = names_defined_in(source)
         fits = (u for u in units if u.flags == flags and len(u.sources) < MOST_PER_UNIT and not u.names & names)
         unit = next(fits, None)
@@ -67,6 +71,13 @@ def plan(build: Path, wanted: list[Path]) -> list[Unit]:
         unit.sources.append(source)
         unit.names |= names
     return sorted(units, key=lambda unit: -len(unit.sources))
+
+
+def unchecked(units: list[Unit]) -> list[str]:
+    """The project's sources that no unit holds, but for those that only another platform or configuration compiles."""
+    tracked = subprocess.check_output(["git", "ls-files", "*.cpp"], cwd=ROOT, text=True).split()
+    held = {source for unit in units for source in unit.sources}
+    return [name for name in tracked if ROOT / name not in held and not ELSEWHERE.search(name)]
 
 
 def run_tidy(sources: list[Path], flags: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
@@ -103,6 +114,8 @@ def main() -> int:
     units = plan(arguments.build.resolve(), [path.resolve() for path in arguments.paths])
     if not units:
         parser.error("the build compiles none of these sources")
+    if arguments.paths == [ROOT] and unchecked(units):
+        parser.error(f"the build does not compile {', '.join(unchecked(units))}")
     with ThreadPoolExecutor(arguments.jobs) as pool:
         passed = list(pool.map(lambda unit: check(unit.sources, unit.flags), units))
     return 0 if all(passed) else 1

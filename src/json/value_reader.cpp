@@ -42,7 +42,7 @@ class Pending {
   WAYBILL_COLD void grow() {
     const std::size_t count = size();
     auto* grown = static_cast<Value*>(::operator new(2 * count * sizeof(Value)));
-    std::memcpy(static_cast<void*>(grown), first_, count * sizeof(Value));
+    std::memcpy(static_cast<void*>(grown), static_cast<const void*>(first_), count * sizeof(Value));
     release_memory();
     first_ = grown;
     top_ = grown + count;
@@ -169,7 +169,8 @@ class ValueReader {
     if (values != 0) {
       block = arena_.allocate(header + (values * sizeof(Value)), count);
       if (tag == Storage::object_tag) static_cast<ObjectBlock*>(block)->annex = nullptr;
-      std::memcpy(reinterpret_cast<char*>(block) + header, pending_.at(start), values * sizeof(Value));
+      std::memcpy(reinterpret_cast<char*>(block) + header, static_cast<const void*>(pending_.at(start)),
+                  values * sizeof(Value));
       pending_.cut(start);
     }
     Storage::set_block(pending_.push(), tag, block);

@@ -239,12 +239,12 @@ TEST(Bounds, AMillionOpenBracketsAreRefused) {
 TEST(Bounds, AMegabyteLongNumberIsReadExactlyOrRefusedBriefly) {
   confined(32, [] {
     const std::string zeros(million, '0');
-    EXPECT_EQ(reread<int>("7." + zeros), "7");
-    EXPECT_EQ(reread<int>("7" + zeros + "e-1000000"), "7");
-    EXPECT_EQ(reread<int>('"' + zeros + "7\""), "7");
-    EXPECT_EQ(reread<double>("9007199254740993." + zeros + "1"), "9007199254740994");
-    EXPECT_EQ(reread<double>("1e-" + std::string(million, '9')), "0");
-    EXPECT_EQ(reread<Value>("7" + zeros), "7" + zeros);
+    EXPECT_EQ(read_as<int>("7." + zeros), "7");
+    EXPECT_EQ(read_as<int>("7" + zeros + "e-1000000"), "7");
+    EXPECT_EQ(read_as<int>('"' + zeros + "7\""), "7");
+    EXPECT_EQ(read_as<double>("9007199254740993." + zeros + "1"), "9007199254740994");
+    EXPECT_EQ(read_as<double>("1e-" + std::string(million, '9')), "0");
+    EXPECT_EQ(read_as<Value>("7" + zeros), "7" + zeros);
     for (const Error& error : {from_json<int>("7" + zeros).error(), from_json<double>("7" + zeros).error(),
                                from_json<int>("7." + zeros + "1").error()}) {
       EXPECT_EQ(error.code(), ErrorCode::out_of_range);
@@ -270,7 +270,7 @@ TEST(Bounds, AMillionRepeatsOfOneKeyLeaveTheLast) {
   confined(200, [] {
     const std::string text = "{" + repeated(R"("count":1,)", many_keys) + R"("count":5})";
     std::vector<Error> warnings;
-    EXPECT_EQ(reread<Value>(text, {.warnings = &warnings}), R"({"count":5})");
+    EXPECT_EQ(read_as<Value>(text, {.warnings = &warnings}), R"({"count":5})");
     EXPECT_EQ(from_json<Reading>(text, {.warnings = &warnings})->count, 5);
     EXPECT_EQ(warnings.size(), 2002);
   });

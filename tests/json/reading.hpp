@@ -16,25 +16,25 @@ inline std::string text_or_message(const Result<std::string>& text) { return tex
 
 /// The compact JSON of what `text` reads as, or the error's message.
 template <class T>
-std::string reread(std::string_view text, const ReadOptions& options = {}) {
+std::string read_as(std::string_view text, const ReadOptions& options = {}) {
   const Result<T> read = from_json<T>(text, options);
   return read ? text_or_message(to_json(*read)) : read.error().message();
 }
 
-using Reread = std::string (*)(std::string_view, const ReadOptions&);
-/// Texts, each with what `reread` gives for it.
+using ReadAs = std::string (*)(std::string_view, const ReadOptions&);
+/// Texts, each with what `read_as` gives for it.
 using Readings = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
-inline void expect_readings(Reread read, Readings readings, const ReadOptions& options = {}) {
+inline void expect_readings(ReadAs read, Readings readings, const ReadOptions& options = {}) {
   for (const auto& [text, expected] : readings) EXPECT_EQ(read(text, options), expected) << text;
 }
 
-inline void expect_all_read_as(Reread read, std::string_view clean, std::initializer_list<std::string_view> texts) {
+inline void expect_all_read_as(ReadAs read, std::string_view clean, std::initializer_list<std::string_view> texts) {
   for (const std::string_view text : texts) EXPECT_EQ(read(text, {}), clean) << text;
 }
 
 /// Each text is refused with a message that holds the words beside it.
-inline void expect_refusals(Reread read, Readings refusals, const ReadOptions& options = {}) {
+inline void expect_refusals(ReadAs read, Readings refusals, const ReadOptions& options = {}) {
   for (const auto& [text, words] : refusals) {
     const std::string message = read(text, options);
     const bool placed = message.find(": ") != std::string::npos && message[0] >= '1' && message[0] <= '9';

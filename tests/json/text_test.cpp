@@ -51,7 +51,7 @@ TEST(JsonSuite, StrictModeAcceptsEveryValidFileAndRefusesEveryInvalidOne) {
       ++(name[0] == 'y' ? valid : invalid);
     }
     if (strict) {
-      EXPECT_EQ(reread<Value>(text), *to_json(*strict)) << name;
+      EXPECT_EQ(read_as<Value>(text), *to_json(*strict)) << name;
       EXPECT_TRUE(from_json<Value>(*to_json(*strict, {.pretty = true}), {.strict = true}).value() == *strict) << name;
       EXPECT_TRUE(succeeds(from_json<NoFields>("{\"skipped\":" + text + "}"))) << name;
     } else {
@@ -86,13 +86,13 @@ TEST(JsonReader, TakesADocumentHoweverItWasSaved) {
       "```{\"a\":[1,\"é🤖\"]}```",
   };
   for (const std::string& text : texts) {
-    EXPECT_EQ(reread<Value>(text), R"({"a":[1,"é🤖"]})") << text;
+    EXPECT_EQ(read_as<Value>(text), R"({"a":[1,"é🤖"]})") << text;
     EXPECT_FALSE(from_json<Value>(text, {.strict = true})) << text;
   }
 }
 
 TEST(JsonReader, UndoesEscapesAndTakesBareWords) {
-  expect_readings(reread<Value>,
+  expect_readings(read_as<Value>,
                   {
                       {R"("\u03a9\u03BC \ud83e\udd16 \/")", R"("Ωμ 🤖 /")"},
                       {"\"a\tb\"", R"("a\tb")"},
@@ -103,7 +103,7 @@ TEST(JsonReader, UndoesEscapesAndTakesBareWords) {
 }
 
 TEST(JsonReader, SaysWhereAndWhatWasExpectedAndFound) {
-  expect_readings(reread<Value>,
+  expect_readings(read_as<Value>,
                   {
                       {"", "1:1: expected a value, but the text is empty"},
                       {"{\"a\":[1,\n  2", "2:4: a[1]: expected ',' or ']', but the text ends here"},
@@ -119,37 +119,37 @@ TEST(JsonReader, SaysWhereAndWhatWasExpectedAndFound) {
 }
 
 TEST(JsonReader, NamesTheCauseOfCommonMistakes) {
-  expect_refusals(reread<Value>, {
-                                     {"[\"caf\xE9\"]", "\\xe9 is not valid UTF-8; if the text is in another encoding"},
-                                     {"{'a':1}", "double quotes"},
-                                     {"{“a”:1}", "typographic quote"},
-                                     {"{\"a\"：1}", "full-width"},
-                                     {"[−1]", "typographic minus"},
-                                     {R"({"a":1,5})", "decimal point"},
-                                     {"[007]", "leading zeros"},
-                                     {"[.5]", "both sides"},
-                                     {"[-5.]", "both sides"},
-                                     {"[+5]", "plus sign"},
-                                     {"[0x1F]", "is decimal"},
-                                     {"[1.5f]", "no unit or suffix"},
-                                     {R"(["say "hi" now"])", R"(is written \")"},
-                                     {R"(["C:\Users"])", R"(\U is not an escape)"},
-                                     {R"(["\ud83e"])", "half of a surrogate pair"},
-                                     {"[\"a\nb\"]", "no closing quote on its line"},
-                                     {"[\"a", "ends inside this string"},
-                                     {"[1 /* a", "never closed"},
-                                     {"# a\n[]", "starts with //"},
-                                     {"{}\n{}", "JSON Lines"},
-                                     {"{\n<<<<<<< HEAD", "merge conflict"},
-                                     {"<!DOCTYPE html>", "HTML"},
-                                     {"version https://git-lfs.github.com/spec/v1", "Git LFS"},
-                                     {"\x1F\x8B\x08", "gzip"},
-                                     {"{\\rtf1", "rich text"},
-                                 });
+  expect_refusals(read_as<Value>, {
+                                      {"[\"caf\xE9\"]", "\\xe9 is not valid UTF-8; if the text is in another encoding"},
+                                      {"{'a':1}", "double quotes"},
+                                      {"{“a”:1}", "typographic quote"},
+                                      {"{\"a\"：1}", "full-width"},
+                                      {"[−1]", "typographic minus"},
+                                      {R"({"a":1,5})", "decimal point"},
+                                      {"[007]", "leading zeros"},
+                                      {"[.5]", "both sides"},
+                                      {"[-5.]", "both sides"},
+                                      {"[+5]", "plus sign"},
+                                      {"[0x1F]", "is decimal"},
+                                      {"[1.5f]", "no unit or suffix"},
+                                      {R"(["say "hi" now"])", R"(is written \")"},
+                                      {R"(["C:\Users"])", R"(\U is not an escape)"},
+                                      {R"(["\ud83e"])", "half of a surrogate pair"},
+                                      {"[\"a\nb\"]", "no closing quote on its line"},
+                                      {"[\"a", "ends inside this string"},
+                                      {"[1 /* a", "never closed"},
+                                      {"# a\n[]", "starts with //"},
+                                      {"{}\n{}", "JSON Lines"},
+                                      {"{\n<<<<<<< HEAD", "merge conflict"},
+                                      {"<!DOCTYPE html>", "HTML"},
+                                      {"version https://git-lfs.github.com/spec/v1", "Git LFS"},
+                                      {"\x1F\x8B\x08", "gzip"},
+                                      {"{\\rtf1", "rich text"},
+                                  });
 }
 
 TEST(JsonReader, StrictModeSaysWhatItDoesNotTake) {
-  expect_refusals(reread<Value>,
+  expect_refusals(read_as<Value>,
                   {{"[1,]", "trailing comma"},
                    {"[] // a", "no comments"},
                    {"\xEF\xBB\xBF[]", "byte order mark"},
@@ -184,7 +184,7 @@ TEST(JsonReader, RefusesEveryPrefixOfADocumentWithoutReadingPastIt) {
 
 TEST(JsonReader, WarnsOfARepeatedKeyAndTakesItsLastValue) {
   std::vector<Error> warnings;
-  EXPECT_EQ(reread<Value>("{\"a\":1,\"b\":2,\n\"\\u0061\":3}", {.warnings = &warnings}), R"({"a":3,"b":2})");
+  EXPECT_EQ(read_as<Value>("{\"a\":1,\"b\":2,\n\"\\u0061\":3}", {.warnings = &warnings}), R"({"a":3,"b":2})");
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_TRUE(says(warnings[0], ErrorCode::repeated_key, {"2:1: a: ", "is repeated"}));
 }
