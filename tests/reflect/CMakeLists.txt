@@ -38,3 +38,8 @@ add_test(NAME Classes.ThatCannotWorkFailToCompileWithOneMessage
     ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/refused.cpp.in)
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 180 LABELS classes)
+
+# `./dev test-cxx26` compiles this itself. The target tells clang-tidy how.
+add_executable(reflected EXCLUDE_FROM_ALL reflected.cpp)
+waybill_configure(reflected)
+target_link_libraries(reflected PRIVATE waybill::json)
