@@ -51,15 +51,25 @@ std::vector<Work> works() {
       {"TCP round trip", "ns", waybill_round_trips(tcp, trips), {zeromq_trips, raw_trips}},
       {"TCP round trip, by receive", "ns", waybill_requests(tcp, trips), {{"raw TCP", raw_trips.ends}}},
       {"TCP round trip, spin=0", "ns", waybill_round_trips(tcp + "?spin=0", trips), {{"raw TCP", raw_trips.ends}}},
+      {"TCP round trip, on one core",
+       "ns",
+       waybill_round_trips(tcp, trips),
+       {{"raw TCP", raw_trips.ends}, {"ZeroMQ", zeromq_trips.ends}}},
       {"shared memory round trip",
        "ns",
        waybill_round_trips(shm, 20 * trips),
        {{"spinning ring", bare_ring_round_trips(20 * trips), R"(,"at_most":4)"}}},
       {"shared memory round trip, by receive", "ns", waybill_requests(shm, 20 * trips)},
+      {"shared memory round trip, on one core", "ns", waybill_round_trips(shm, trips)},
       {"shared memory, 64 B", "msg/s", waybill_bytes(shm, 64, small)},
       {"idle with 1,000 peers, share of a core", "%", waybill_idle_load(1000), {}, R"(,"at_most":1)"},
       {"idle, memory a peer", "B", waybill_idle_memory(1000), {}, R"(,"at_most":16000)"},
   };
+}
+
+Cores cores_for(const Work& work) {
+  if (work.unit != "ns") return Cores::any;
+  return work.name.ends_with("on one core") ? Cores::shared : Cores::one_each;
 }
 
 void run(const Work& work) {
@@ -67,9 +77,9 @@ void run(const Work& work) {
   std::vector<double> ours;
   std::vector<std::vector<double>> theirs(work.rivals.size());
   for (int round = 0; round < (work.target.empty() ? rounds : 1); ++round) {
-    ours.push_back(measure(work.waybill));
+    ours.push_back(measure(work.waybill, cores_for(work)));
     for (std::size_t rival = 0; rival < theirs.size(); ++rival)
-      theirs[rival].push_back(measure(work.rivals[rival].ends));
+      theirs[rival].push_back(measure(work.rivals[rival].ends, cores_for(work)));
   }
   const auto start_row = [&]() -> std::ostream& {
     return std::cout << R"({"work":")" << work.name << R"(","unit":")" << work.unit << R"(","waybill":)"

@@ -13,6 +13,9 @@
 
 namespace delivery {
 
+/// Where the two processes run. A round trip depends on that more than on anything else.
+enum class Cores : std::uint8_t { any, one_each, shared };
+
 using Clock = std::chrono::steady_clock;
 
 /// Tells the client where to connect, and so starts it.
@@ -25,7 +28,7 @@ struct Ends {
 };
 
 /// Exits if either end fails.
-double measure(const Ends& ends);
+double measure(const Ends& ends, Cores cores);
 
 /// Exits with the reason unless the condition holds.
 void require(bool condition, std::string_view what);

@@ -1,6 +1,7 @@
 #include "link/driver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "transport/threads.hpp"
 
@@ -11,6 +12,8 @@ constexpr std::chrono::milliseconds tick{1};
 /// How often a thread that spins on memory also looks at sockets and timers.
 constexpr std::chrono::microseconds poll_interval{200};
 constexpr std::chrono::microseconds yield_after{3};
+/// A yield that lasts this long let another thread run.
+constexpr std::chrono::microseconds handed_over_after{2};
 /// In a row, because reading the clock takes longer than a look.
 constexpr unsigned looks_at_memory = 16;
 constexpr unsigned worst_penalty = 64;
@@ -130,12 +133,17 @@ bool Driver::spin_until(const std::function<bool()>& ready, Clock::time_point de
   const Clock::time_point end = std::min(deadline, start + spin_);
   Clock::time_point now = start;
   for (; now < end; now = Clock::now()) {
+    // The peer may be waiting for this very processor. If it was last time, looking before it has run is in vain.
+    if (shares_processor_ || now - start > yield_after) {
+      std::this_thread::yield();
+      const Clock::time_point before = std::exchange(now, Clock::now());
+      shares_processor_ = now - before > handed_over_after && now < end;
+      if (now >= end) break;
+    }
     if (look_for_input(ready, now)) {
       penalty_ /= 2;
       return true;
     }
-    // The peer may be waiting for this very processor.
-    if (now - start > yield_after) std::this_thread::yield();
   }
   const bool was_crowded_out = now - end > crowded_after;
   penalty_ = was_crowded_out ? std::clamp(penalty_ * 4, worst_penalty, crowded_penalty)

@@ -69,6 +69,7 @@ class Driver {
   // For the thread in `drive_until`.
   unsigned waits_without_spin_ = 0;
   unsigned penalty_ = 0;
+  bool shares_processor_ = false;
   Clock::time_point polled_at_;
 };
 
