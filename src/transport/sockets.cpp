@@ -13,6 +13,9 @@
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#ifdef __linux__
+#include <linux/sockios.h>
+#endif
 #endif
 
 namespace waybill::transport {
@@ -90,6 +93,12 @@ std::size_t unacknowledged_bytes(NativeSocket socket) {
   return static_cast<std::size_t>(bytes);
 }
 
+std::size_t unsent_bytes(NativeSocket socket) {
+  int bytes = 0;
+  (void)::ioctl(static_cast<int>(socket), SIOCOUTQNSD, &bytes);  // NOLINT(*-vararg): the system's interface
+  return static_cast<std::size_t>(bytes);
+}
+
 bool is_unanswered(NativeSocket socket, std::chrono::seconds limit) {
   const auto info = get_option<tcp_info>(socket, IPPROTO_TCP, TCP_INFO);
   const bool asked = info.tcpi_retransmits > 1 || info.tcpi_probes > 1;
@@ -100,6 +109,7 @@ bool is_unanswered(NativeSocket socket, std::chrono::seconds limit) {
 
 std::chrono::seconds keepalive_of(NativeSocket /*socket*/) { return {}; }
 std::size_t unacknowledged_bytes(NativeSocket /*socket*/) { return 0; }
+std::size_t unsent_bytes(NativeSocket /*socket*/) { return 0; }
 bool is_unanswered(NativeSocket /*socket*/, std::chrono::seconds /*limit*/) { return false; }
 
 #endif

@@ -19,6 +19,9 @@ std::chrono::seconds keepalive_of(NativeSocket socket);
 /// The bytes written that the other machine has not acknowledged.
 std::size_t unacknowledged_bytes(NativeSocket socket);
 
+/// The bytes written that the system has not yet put on the network. A reset leaves the count as it was.
+std::size_t unsent_bytes(NativeSocket socket);
+
 /// Whether the other machine has answered nothing for `limit`, although asked to. Keep-alive probes are not sent while
 /// there is data to deliver, so this covers that case. A peer that only stops reading still answers.
 bool is_unanswered(NativeSocket socket, std::chrono::seconds limit);

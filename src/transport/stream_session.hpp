@@ -139,9 +139,21 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
 
   void on_input_over(const Fault& fault) {
     input_over_ = true;
-    if (finished_at_) return end({});
+    if (finished_at_) {
+      if (!is_goodbye(fault)) report_unsent();
+      return end({});
+    }
     if (!is_goodbye(fault)) return end(Error(ErrorCode::connection, describe(fault)));
     write_failed_ ? end({}) : line_->input_ended();
+  }
+
+  // A reset destroys what the system still held for a slow peer. Which messages those were is no longer known.
+  void report_unsent() {
+    constexpr std::size_t room_for_goodbye = 64;
+    const std::size_t bytes = unsent_bytes(native());
+    if (bytes <= room_for_goodbye) return;
+    line_->lost(1, Error(ErrorCode::connection, concat("the peer went with the last ", bytes,
+                                                       " bytes still to take, so earlier messages may be lost too")));
   }
 
   void wait_for_room(const Fault& fault) {
