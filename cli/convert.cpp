@@ -24,8 +24,11 @@ class Rows {
   Rows(Documents& documents, const DocumentRules& rules, std::string_view text)
       : documents_(&documents), reader_(rules.strict, rules.max_depth), first_(reader_.start(text)) {}
 
+  /// An empty array counts: it is a table with no rows.
   [[nodiscard]] bool is_array_of_objects() const {
-    return first_ != nullptr && reader_.peek(first_) == '[' && reader_.peek(reader_.skip_space(first_ + 1)) == '{';
+    if (first_ == nullptr || reader_.peek(first_) != '[') return false;
+    const char inside = reader_.peek(reader_.skip_space(first_ + 1));
+    return inside == '{' || inside == ']';
   }
 
   [[nodiscard]] bool is_one_value() const {

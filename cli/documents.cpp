@@ -152,7 +152,8 @@ Result<const Type*> Documents::type_for(std::string_view text, std::optional<std
   for (const Type* type : classes) names.push_back(type->name());
   return Error(ErrorCode::unknown_class,
                names.empty()
-                   ? "the schema defines no class"
+                   ? concat(input_name(rules_.schema),
+                            " defines no class; if it is a sample, give it to waybill schema infer first")
                    : concat("this has no envelope, and the schema's root names no class; add --type with one of ",
                             listed(names, "or")));
 }

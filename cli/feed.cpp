@@ -129,8 +129,12 @@ Result<void> Feed::prepare(std::string_view text) {
   }
   const Error& error = rewritten.error();
   const bool is_prose = error.code() == ErrorCode::syntax && is_letter(text.front());
-  return Error(error.code(), concat(error.reason(), is_prose ? "; to send lines of text, add --text" : ""),
-               error.place());
+  std::string advice = is_prose ? "; to send lines of text, add --text" : "";
+  // A value that is never closed takes in the lines after it, so the fault shows far from its cause.
+  if (error.code() == ErrorCode::syntax && error.line() > 1) {
+    advice += concat(" (in the value that starts at line ", place_.line, ")");
+  }
+  return Error(error.code(), error.reason() + advice, error.place());
 }
 
 // Unreal reads only defaults from the wrong form, and says nothing.

@@ -156,7 +156,10 @@ void Printer::refuse(const Delivery& delivery, const Error& error) {
     if (!advice.empty()) return watch_->add_error({error.code(), concat(source, " is not JSON. ", advice)});
     advice = advice_on_content(delivery.frame(), bytes_of(delivery));
   }
-  const Error advised(error.code(), concat(error.reason(), advice.empty() ? "" : ". ", advice), error.place());
+  const std::string reason = error.reason().starts_with("a second document")
+                                 ? "a second value starts here; to take each as a message, use frame=json"
+                                 : error.reason();
+  const Error advised(error.code(), concat(reason, advice.empty() ? "" : ". ", advice), error.place());
   watch_->add_error(in_message(advised, source), excerpt_of(delivery.text(), error.place()));
 }
 

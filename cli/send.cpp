@@ -79,6 +79,8 @@ class Sender {
         link_(&link),
         listens_(address.listens()),
         chose_overflow_(address.parts().option("overflow").has_value()),
+        resends_(address.is("nats") && address.parts().option("stream").has_value()),
+        overwrites_(address.is("shm-slot") && !arguments.rate && !address.parts().option("hold")),
         timeout_(arguments.timeout.value_or(default_timeout)),
         listener_(arguments, address, link) {
     feed.while_waiting([this] { return keep_waiting(); });
@@ -91,7 +93,7 @@ class Sender {
     if (outcome && accepted_ == 0 && feed_->errors() == 0 && !interrupted()) warn("the input holds no message");
     const bool gave_up =
         !outcome && (outcome.error().code() == ErrorCode::timeout || outcome.error().code() == ErrorCode::queue_full);
-    const Result<void> departed = gave_up ? Result<void>() : await_departure(*link_, timeout_);
+    const Result<void> departed = gave_up ? Result<void>() : unless_peer_went(await_departure(*link_, timeout_));
     if (outcome && departed && wants_replies(*arguments_) && !feed_->stopped()) await_replies();
     listener_.stop();
     if (outcome) outcome = departed;
@@ -100,7 +102,7 @@ class Sender {
     }
     if (outcome) outcome = check_losses();
     const Result<void> closed = gave_up || !departed ? link_->close(0s) : link_->close();
-    if (outcome) outcome = closed;
+    if (outcome) outcome = unless_peer_went(closed);
     return conclude(outcome ? check_replies() : outcome);
   }
 
@@ -175,12 +177,24 @@ class Sender {
     }
   }
 
-  Result<void> check_losses() const {
+  /// A listener that loops outlasts its peers. `check_losses` warns of what was queued for them.
+  Result<void> unless_peer_went(const Result<void>& result) const {
+    const bool expected = !result && result.error().code() == ErrorCode::connection && arguments_->loop && listens_;
+    return expected ? Result<void>() : result;
+  }
+
+  Result<void> check_losses() {
+    if (overwrites_ && accepted_ > 1 && !feed_->is_typed()) {
+      warn("each message overwrote the one before, perhaps unread; to give the reader time, add --rate HZ");
+    }
     const std::uint64_t dropped = link_->stats().dropped;
-    if (dropped == 0) return {};
-    const Error loss(ErrorCode::connection, concat(counted(dropped, "message"), " did not leave"), {link_->address()});
-    if (!arguments_->loop || !listens_) return loss;
-    // A server that loops is meant to outlast its peers, and each may go with messages queued for it.
+    if (dropped == 0 && (resends_ || accepted_ == 0 || !listener_.watch().has_gap())) return {};
+    const Error loss(ErrorCode::connection,
+                     dropped != 0 ? concat(counted(dropped, "message"), " did not leave")
+                                  : "the connection broke on the way, so messages may be missing",
+                     {link_->address()});
+    if (!arguments_->loop || (dropped != 0 && !listens_)) return loss;
+    // A loop is meant to outlast its peers, and each may go with messages on their way to it.
     warn(loss.message());
     return {};
   }
@@ -198,7 +212,10 @@ class Sender {
     if (!outcome) report(outcome.error());
     if (feed_->stopped() && accepted_ != 0) note("Nothing after that was sent; --keep-going would skip it and go on.");
     const std::uint64_t errors = feed_->errors() + listener_.watch().errors() + (outcome ? 0 : 1);
-    const std::uint64_t left = std::min(accepted_, link_->stats().messages_sent);
+    const LinkStats stats = link_->stats();
+    // A listener counts a loss for each of its peers, so only a client's can be taken off.
+    const std::uint64_t lost = listens_ ? 0 : std::min(accepted_, stats.dropped);
+    const std::uint64_t left = std::min(accepted_ - lost, stats.messages_sent);
     std::string tally = left == accepted_ ? concat("sent ", counted(left, "message"), ", ", rough_size(bytes_))
                                           : concat("sent ", left, " of ", counted(accepted_, "message"));
     tally += concat(", ", counted(errors, "error"));
@@ -215,6 +232,8 @@ class Sender {
   Link* link_;
   bool listens_;
   bool chose_overflow_;
+  bool resends_;
+  bool overwrites_;
   double timeout_;
   Listener listener_;
   Clock::time_point began_ = Clock::now();

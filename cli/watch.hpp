@@ -34,6 +34,8 @@ class Watch {
   [[nodiscard]] std::uint64_t errors() const noexcept { return errors_; }
   /// Whether a recording could not be written or read. Any thread may ask.
   [[nodiscard]] bool file_failed() const noexcept { return file_failed_; }
+  /// Whether a client's connection broke, rather than closed, and another took its place.
+  [[nodiscard]] bool has_gap() const noexcept { return has_gap_; }
 
  private:
   struct PeerState {
@@ -60,6 +62,8 @@ class Watch {
   std::set<std::string> said_;
   std::uint64_t errors_ = 0;
   std::atomic<bool> file_failed_ = false;
+  bool broken_ = false;
+  bool has_gap_ = false;
   Throttle error_throttle_;
   Throttle note_throttle_;
 };

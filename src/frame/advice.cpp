@@ -72,6 +72,8 @@ std::string advice_on_stream(const Framing& in_use, std::string_view bytes) {
   const std::string name = in_use.name();
   if (const std::optional<Rule> rule = likely_rule(bytes)) {
     const bool agrees = name_of(*rule) == name || name == "auto";
+    const bool lacks_ending = rule->kind == Kind::json && (name == "lf" || name == "crlf" || name == "nul");
+    if (lacks_ending) return concat(opening(bytes), ", so it is probably JSON without the terminator: try frame=json.");
     if (!agrees) return concat(opening(bytes), ", so it is probably ", suggestion(*rule));
   } else if (bytes.size() >= 4 && name != "size4" && bytes[0] == '\0' && bytes[1] == '\0' &&
              read_size_header(bytes.data(), 4, false) == bytes.size() - 4) {

@@ -164,6 +164,13 @@ class Endings(Receiving):
         self.assertEqual(out, POSE + "\n")
         self.assertIn("cut", err)
 
+    def test_values_that_are_not_parted_by_the_rule_get_advice(self):
+        program = self.start("recv", "tcp-listen://:0?frame=lf")
+        with self.connect(program.port()) as peer:
+            peer.sendall(b'{"a":1}{"a":2}\n{"a":3}')
+        program.err.expect("a second value starts here.*frame=json")
+        program.err.expect("JSON without the terminator: try frame=json")
+
 
 if __name__ == "__main__":
     main()

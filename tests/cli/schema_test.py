@@ -92,6 +92,13 @@ class Schemas(Case):
         self.assertEqual(program.out.text, LIDAR + '\n{"Type":"Lidar","Body":{"Name":"top","Range":30}}\n')
         self.assertRegex(program.err.text, "error: .*message 2.*Range")
 
+    def test_a_table_may_have_no_rows(self):
+        out, _ = self.waybill("convert", "--schema", "classes.json", "--type", "Lidar", given="[ ]")
+        self.assertEqual(out, "[]\n")
+
+    def test_a_sample_in_place_of_the_schema_gets_advice(self):
+        self.assertIn("schema infer", self.convert(self.file("sample.json", FILLED), "{}", status=1)[1])
+
 
 if __name__ == "__main__":
     main()

@@ -2,7 +2,10 @@
 
 import json
 import os
+import re
+import socket
 import time
+from pathlib import Path
 
 from support import Case, main, read_sized, sized
 
@@ -158,6 +161,14 @@ class Peers(Sending):
             program.err.expect(f"(?s)( disconnected.*){{{count}}}")
         self.assertEqual(program.interrupt(), 0, program.err.text)
 
+    def test_what_a_looping_listener_had_queued_for_a_peer_is_only_a_warning(self):
+        program = self.start("send", "tcp-listen://:0", self.file("a", "00" * 8_000_000), "--hex", "--loop")
+        with self.connect(program.port()) as peer:
+            peer.recv(1)
+        program.err.expect("disconnected")
+        self.assertEqual(program.interrupt(), 0, program.err.text)
+        self.assertRegex(program.err.text, "warning: .*did not leave")
+
     def test_a_peer_that_goes_early_is_a_failure(self):
         program = self.start("send", "tcp-listen://:0", self.file("a", "00" * 50_000), "--hex", "--repeat", 2000,
                              "--timeout", 2)
@@ -185,6 +196,48 @@ class Peers(Sending):
         sender.end_input()
         self.ends(sender)
         self.ends(receiver)
+
+    def test_a_connection_that_breaks_on_the_way_is_a_failure(self):
+        server, address = self.server()
+        program = self.start("send", address, "--timeout", 60)
+        program.type("[1]\n")
+        with self.accept(server) as first:
+            first.recv(1)
+        second = self.accept(server)
+        program.err.expect("(?s)disconnected.*connected to")
+        program.type("[2]\n")
+        program.end_input()
+        self.assertEqual(self.read_all(second), sized("[2]"))
+        self.ends(program, 1)
+        self.assertIn("messages may be missing", program.err.text)
+
+    def test_what_the_system_still_held_for_a_peer_that_goes_is_a_loss(self):
+        if not os.path.exists("/proc/net/tcp"):
+            self.skipTest("there is no /proc")
+        server, address = self.server()
+        server.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        program = self.start("send", address + "?linger=60", "--hex", self.file("a", "00" * 10_000))
+        with self.accept(server) as peer:
+            # State 04 is FIN_WAIT1: the sender has written all, half-closed, and waits for this peer to take it.
+            closing = rf":{peer.getpeername()[1]:04X} \w+:{peer.getsockname()[1]:04X} 04 "
+            while program.process.poll() is None and not re.search(closing, Path("/proc/net/tcp").read_text()):
+                time.sleep(0.005)
+        self.ends(program, 1)
+        self.assertIn("bytes still to take", program.err.text)
+
+    def test_messages_that_overwrite_one_another_get_a_warning(self):
+        address = f"shm-slot:{self.folder / 'slot'}"
+        self.assertIn("--rate", self.waybill("send", address, given="[1] [2]")[1])
+        self.assertNotIn("warning", self.waybill("send", address, "--rate", 100, given="[1] [2]")[1])
+
+    def test_what_a_full_disk_refused_is_not_counted_as_sent(self):
+        if not os.path.exists("/dev/full"):
+            self.skipTest("there is no /dev/full")
+        self.assertIn("sent 0 of 1", self.waybill("send", "record:/dev/full?overwrite=1", given="[1]", status=1)[1])
+
+    def test_a_value_that_is_never_closed_is_traced_to_its_line(self):
+        err = self.waybill("send", "record:run.log", given='{"a":1}\n{"a":\n{"a":3}\n', status=1)[1]
+        self.assertIn("starts at line 2", err)
 
 
 if __name__ == "__main__":
