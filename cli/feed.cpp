@@ -107,7 +107,8 @@ Result<std::optional<Piece>> Feed::next_piece() {
     if (names_begun_ == names_.size()) return std::optional<Piece>();
     const std::string& name = names_[names_begun_++];
     const bool lines = arguments_->text || arguments_->hex;
-    if (name == "-" && typed_) note(concat("Type ", lines ? "lines" : "JSON", " to send. End with Ctrl-D."));
+    if (name == "-" && typed_)
+      note(concat("Type ", lines ? "lines" : "JSON", " to send. End with ", end_of_input_key, "."));
     const Splitter::Mode json = rules_.strict ? Splitter::Mode::strict_json : Splitter::Mode::json;
     // As text, a message may be longer than it is on the link: indented, or in hexadecimal.
     splitter_.emplace(input_.emplace(name, keep_waiting_), lines ? Splitter::Mode::lines : json, 4 * max_message_,
@@ -156,7 +157,7 @@ void Feed::refuse(const Error& error, std::string_view excerpt) {
 
 Result<void> Feed::keep_for_repeats() {
   if (!arguments_->loop && arguments_->repeat.value_or(1) == 1) return {};
-  if (!spool_) spool_.reset(std::tmpfile());
+  if (!spool_) spool_.reset(temporary_file());
   const std::size_t size = message_.size();
   const bool kept = spool_ && std::fwrite(&size, sizeof size, 1, spool_.get()) == 1 &&
                     (size == 0 || std::fwrite(message_.data(), size, 1, spool_.get()) == 1);

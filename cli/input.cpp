@@ -62,7 +62,7 @@ Result<void> read_whole(std::string_view name, Buffer& out, std::uint64_t max_fi
       {input_name(name)});
   if (size->value_or(0) > max_file) return too_large;
   const bool typed = name == "-" && is_terminal(standard_input);
-  if (typed) note("Reading standard input. End it with Ctrl-D.");
+  if (typed) note(concat("Reading standard input. End it with ", end_of_input_key, "."));
 
   out.clear();
   out.reserve(static_cast<std::size_t>(size->value_or(0)));

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -15,6 +16,12 @@ namespace waybill::cli {
 inline constexpr int standard_input = 0;
 inline constexpr int standard_output = 1;
 inline constexpr int standard_error = 2;
+
+#ifdef _WIN32
+inline constexpr std::string_view end_of_input_key = "Ctrl-Z";
+#else
+inline constexpr std::string_view end_of_input_key = "Ctrl-D";
+#endif
 
 /// Makes the standard streams binary, and a failed write an error instead of a signal. Gives the arguments after the
 /// program's name, as UTF-8.
@@ -40,5 +47,8 @@ std::int64_t read_some(int file, std::span<char> room);
 /// False if `read_some` would still block.
 bool wait_for_input(int file, std::chrono::milliseconds time);
 void close_file(int file);
+
+/// A binary file that goes when it is closed. Gives null and sets `errno` if it fails.
+std::FILE* temporary_file();
 
 }  // namespace waybill::cli

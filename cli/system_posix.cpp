@@ -96,4 +96,6 @@ bool wait_for_input(int file, std::chrono::milliseconds time) {
 
 void close_file(int file) { close(file); }
 
+std::FILE* temporary_file() { return std::tmpfile(); }
+
 }  // namespace waybill::cli

@@ -7,6 +7,7 @@
 #include <shellapi.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 
@@ -25,12 +26,30 @@ BOOL WINAPI on_control(DWORD /*event*/) {
   return TRUE;
 }
 
+/// The console outlives the program, so it gets its code pages back.
+class Utf8Console {
+ public:
+  Utf8Console() {
+    SetConsoleCP(CP_UTF8);
+    SetConsoleOutputCP(CP_UTF8);
+  }
+  Utf8Console(const Utf8Console&) = delete;
+  Utf8Console& operator=(const Utf8Console&) = delete;
+  ~Utf8Console() {
+    SetConsoleCP(input_);
+    SetConsoleOutputCP(output_);
+  }
+
+ private:
+  UINT input_ = GetConsoleCP();
+  UINT output_ = GetConsoleOutputCP();
+};
+
 }  // namespace
 
 std::vector<std::string> start_process(std::span<char*> /*arguments*/) {
   for (const int file : {standard_input, standard_output, standard_error}) _setmode(file, _O_BINARY);
-  SetConsoleCP(CP_UTF8);
-  SetConsoleOutputCP(CP_UTF8);
+  static const Utf8Console console;
   for (const int file : {standard_output, standard_error}) {
     DWORD mode = 0;
     if (GetConsoleMode(handle_of(file), &mode) != 0) {
@@ -93,5 +112,16 @@ bool wait_for_input(int file, std::chrono::milliseconds time) {
 }
 
 void close_file(int file) { _close(file); }
+
+// `tmpfile` may use the root of the drive, where only an administrator can write.
+std::FILE* temporary_file() {
+  std::array<wchar_t, MAX_PATH + 1> folder{};
+  std::array<wchar_t, MAX_PATH + 1> path{};
+  if (GetTempPathW(MAX_PATH + 1, folder.data()) != 0 && GetTempFileNameW(folder.data(), L"way", 0, path.data()) != 0) {
+    return _wfopen(path.data(), L"w+bTD");
+  }
+  errno = GetLastError() == ERROR_ACCESS_DENIED ? EACCES : ENOENT;
+  return nullptr;
+}
 
 }  // namespace waybill::cli

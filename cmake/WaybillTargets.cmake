@@ -3,10 +3,17 @@ function(waybill_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${WAYBILL_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- $<$<BOOL:${WAYBILL_WERROR}>:/WX>)
+    # It need not know GCC's attributes, but must have the patience for the tables that the compiler works out.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:MSVC>:/wd5030;/constexpr:steps10000000>")
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion $<$<BOOL:${WAYBILL_WERROR}>:-Werror>)
+  endif()
+  # Templates need more sections than an ordinary Windows object file holds.
+  if(WIN32)
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/bigobj,-Wa$<COMMA>-mbig-obj>)
   endif()
   # GCC 12 reports impossible overlaps inside std::string's operator+ (GCC bug 105329).
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

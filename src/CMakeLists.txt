@@ -2,6 +2,8 @@ find_package(Threads REQUIRED)
 
 waybill_add_library(waybill_json json)
 target_link_libraries(waybill_json PUBLIC Threads::Threads)
+# WAYBILL_CLASS needs the standard's preprocessor, which MSVC uses only when asked.
+target_compile_options(waybill_json PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 add_subdirectory(core)
 add_subdirectory(value)
 add_subdirectory(reflect)
@@ -19,7 +21,7 @@ if(WAYBILL_LINKS)
   target_compile_definitions(waybill PRIVATE BOOST_ASIO_NO_DEPRECATED BOOST_ASIO_DISABLE_CO_AWAIT
     BOOST_ASIO_DISABLE_VISIBILITY)
   if(WIN32)
-    target_compile_definitions(waybill PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)
+    target_compile_definitions(waybill PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX BOOST_SYSTEM_USE_UTF8)
     target_link_libraries(waybill PRIVATE ws2_32 mswsock)
   endif()
   add_subdirectory(frame)

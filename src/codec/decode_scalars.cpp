@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <string>
 
 #include "codec/decoder.hpp"
 #include "codec/number_text.hpp"
@@ -47,6 +49,23 @@ void store_real(const Type& type, void* value, double real) noexcept {
   if (form_of(type) == Form::long_double) store(value, static_cast<long double>(real));
 }
 
+bool parse_long_double(std::string_view number, long double& out) noexcept {
+#ifdef __MINGW32__
+  // Its `from_chars` goes through a double. `strtold` wants the locale's point, so the point moves into the exponent.
+  const std::size_t mark = std::min(number.find_first_of("eE"), number.size());
+  std::string digits(number.substr(0, mark));
+  const std::string exponent(number.substr(std::min(mark + 1, number.size())));
+  long long power = std::max(std::strtoll(exponent.c_str(), nullptr, 10), -(1LL << 62));
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    power -= static_cast<long long>(digits.erase(point, 1).size() - point);
+  }
+  out = std::strtold((digits + 'e' + std::to_string(power)).c_str(), nullptr);
+  return std::isfinite(out);
+#else
+  return std::from_chars(number.data(), number.data() + number.size(), out).ec == std::errc();
+#endif
+}
+
 /// False if it is too large.
 bool parse_real(const Type& type, void* value, std::string_view number) noexcept {
   const char* end = number.data() + number.size();
@@ -54,8 +73,7 @@ bool parse_real(const Type& type, void* value, std::string_view number) noexcept
     float single = 0;
     return json::read_number(number.data(), end, single) != nullptr && (store(value, single), true);
   }
-  if (long double wide = 0;
-      form_of(type) == Form::long_double && std::from_chars(number.data(), end, wide).ec == std::errc()) {
+  if (long double wide = 0; form_of(type) == Form::long_double && parse_long_double(number, wide)) {
     return store(value, wide), true;
   }
   double real = 0;

@@ -14,11 +14,23 @@ namespace asio = boost::asio;
 class EventLoop::Context : public asio::io_context {
  public:
   // The timer makes the reactor open its descriptors now, so that `open` is what fails if there are none.
-  Context() : asio::io_context(1) {
-    get_executor().on_work_started();
-    const asio::steady_timer timer(*this);
+  Context() : asio::io_context(most_threads) { const asio::steady_timer timer(*this); }
+
+  // On Windows, shutting down waits until no work is left.
+  void shutdown() {
+    work_.reset();
+    asio::io_context::shutdown();
   }
-  using asio::io_context::shutdown;
+
+ private:
+#ifdef _WIN32
+  // A completion port counts each thread that has left it and is still busy, and wakes no other beyond this number.
+  static constexpr int most_threads = 1 << 15;
+#else
+  static constexpr int most_threads = 1;
+#endif
+
+  asio::executor_work_guard<executor_type> work_{get_executor()};
 };
 
 EventLoop::EventLoop() : context_(std::make_unique<Context>()) {}

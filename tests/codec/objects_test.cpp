@@ -247,13 +247,22 @@ struct Continental : std::numpunct<char> {
   std::string do_grouping() const override { return "\3"; }
 };
 
+void set_time_zone(const char* zone) {
+#ifdef _WIN32
+  _putenv_s("TZ", zone);
+  _tzset();
+#else
+  setenv("TZ", zone, 1);
+  tzset();
+#endif
+}
+
 TEST(Forms, DependOnNoLocaleOrTimeZone) {
   const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Continental));
-  setenv("TZ", "XST-9", 1);
-  tzset();
+  set_time_zone("XST-9");
   EXPECT_TRUE(travels_as(std::tuple(12345.5, 12345.5L, 12345, std::wstring(L"\u03a9"), std::chrono::sys_seconds()),
                          R"([12345.5,12345.5,12345,"Ω","1970-01-01T00:00:00Z"])"));
-  unsetenv("TZ");
+  set_time_zone("");
   std::locale::global(before);
 }
 

@@ -255,6 +255,9 @@ Value trial(const Value& schema, const std::vector<std::string>& valid, const st
 }
 
 TEST(SchemaOf, SatisfiesAnIndependentValidator) {
+#ifdef _WIN32
+  GTEST_SKIP() << "this test starts Python through a POSIX shell";
+#endif
   const std::string python = "\"" PYTHON "\"";
   if (std::system((python + " -c \"import jsonschema\"").c_str()) != 0) GTEST_SKIP() << "jsonschema is not installed";
   const auto robot_with = [](std::string_view member) { return R"({"Robot ID":1,)" + std::string(member) + "}"; };

@@ -14,7 +14,7 @@ BARE = ["-fno-exceptions", "-fno-rtti"]
 # What windows.h, X11, Unreal and GCC's GNU modes define. Each expands to something that cannot compile.
 MACROS = """
     min(...) max(...) near far small interface IN OUT OPTIONAL CONST VOID ERROR DELETE TRUE FALSE IGNORE INFINITE
-    GetObject GetMessage SendMessage GetClassName RegisterClass Yield(...)
+    pascal GetObject GetMessage SendMessage GetClassName RegisterClass Yield(...)
     None Bool Status Success True False Always Above Below Complex Convex Expose KeyPress BadValue
     check(...) checkf(...) verify(...) ensure(...) TEXT(...) PI
     unix linux major(...) minor(...)

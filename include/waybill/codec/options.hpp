@@ -12,8 +12,12 @@ namespace waybill {
 
 class Registry;
 
+#pragma push_macro("pascal")
+#undef pascal
 /// How member names are respelled as keys. Reading needs no such option.
+/// windows.h makes `pascal` a macro: `#undef` it to name that one.
 enum class Naming : std::uint8_t { declared, camel, pascal, snake };
+#pragma pop_macro("pascal")
 
 enum class Dialect : std::uint8_t {
   standard,

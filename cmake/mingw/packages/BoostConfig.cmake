@@ -1,0 +1,1 @@
+waybill_borrow_headers(Boost::headers /usr/include/boost)

@@ -1,0 +1,1 @@
+waybill_borrow_headers(CLI11::CLI11 /usr/include/CLI)

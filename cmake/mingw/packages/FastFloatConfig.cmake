@@ -1,0 +1,1 @@
+waybill_borrow_headers(FastFloat::fast_float /usr/include/fast_float)

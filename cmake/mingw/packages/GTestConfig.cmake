@@ -1,0 +1,11 @@
+# GoogleTest is built from Debian's copy of its sources.
+if(NOT TARGET gtest)
+  set(gtest_home /usr/src/googletest/googletest)
+  add_library(gtest STATIC ${gtest_home}/src/gtest-all.cc)
+  add_library(gtest_main STATIC ${gtest_home}/src/gtest_main.cc)
+  target_include_directories(gtest SYSTEM PUBLIC ${gtest_home}/include PRIVATE ${gtest_home})
+  target_compile_options(gtest PRIVATE -O0)
+  target_link_libraries(gtest_main PUBLIC gtest)
+  add_library(GTest::gtest ALIAS gtest)
+  add_library(GTest::gtest_main ALIAS gtest_main)
+endif()

@@ -1,0 +1,1 @@
+waybill_borrow_headers(dragonbox::dragonbox /usr/include/dragonbox-*/dragonbox)

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Cross-build waybill.exe and the tests with MinGW, and run them under Wine. Arguments go to ctest.
+source scripts/lib/common.sh
+
+need "${BUILD_PACKAGES[@]}" python3 "${WINDOWS_PACKAGES[@]}"
+configure windows
+build windows
+
+# Wine gets a Windows of its own, and needs a UTF-8 locale to keep file names whole.
+export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export LC_ALL=C.UTF-8
+unset DISPLAY WAYLAND_DISPLAY
+mkdir -p "$WINEPREFIX"
+
+# Left to itself, Wine would boot for each test, and its services would hold that test's output open.
+say "Starting Wine"
+trap 'wineserver --kill' EXIT
+wineserver --persistent
+wineboot >build/windows/wine.log 2>&1 || fail "Wine did not start: see build/windows/wine.log."
+
+ctest --test-dir build/windows --output-on-failure --no-tests=error --parallel "$JOBS" "$@"
+say "The program is build/windows/bin/waybill.exe"
