@@ -5,4 +5,4 @@ target_sources(waybill_json PRIVATE
   targets.cpp ticks.cpp variants.cpp writing.cpp)
 target_sources(waybill_json PRIVATE color_text.cpp decode_unreal.cpp struct_text.cpp)
 target_sources(waybill_json PRIVATE encode_present.cpp)
-target_sources(waybill_json PRIVATE decode_quick.cpp encode_quick.cpp stencil.cpp step.cpp)
+target_sources(waybill_json PRIVATE decode_quick.cpp encode_quick.cpp quick_strings.cpp stencil.cpp step.cpp)

@@ -156,6 +156,16 @@ const char* Decoder::read_in_place(const char* at, const Type& type, void* objec
   return read_object(header, {&type, object});
 }
 
+WAYBILL_INLINE const char* Decoder::leave_envelope(const char* body, const char* at, std::size_t notes_before,
+                                                   const char* known_end) {
+  if (at == nullptr || notes_before != notes_taken()) hide_key_of(body);
+  leave();
+  if (at == nullptr) return nullptr;
+  if (known_end != nullptr) return known_end;
+  at = skip_space(at);
+  return peek(at) == '}' ? at + 1 : close_envelope(at);
+}
+
 const char* Decoder::read_object(const Header& header, Reference object, const std::shared_ptr<void>& owner) {
   const Plan& plan = plan_of(*object.type);
   const std::size_t outer_owner = graph_ ? graph_->owner : 0;
@@ -168,13 +178,32 @@ const char* Decoder::read_object(const Header& header, Reference object, const s
   const char* at = plan.reads_plainly ? read_plain_body(header.body, plan, object.address)
                                       : read_body(header.body, plan, object.address);
   if (graph_) graph_->owner = outer_owner;
-  if (!header.enveloped) return at;
-  if (at == nullptr || notes != notes_taken()) hide_key_of(header.body);
-  leave();
-  if (at == nullptr) return nullptr;
-  if (header.end != nullptr) return header.end;
-  at = skip_space(at);
-  return peek(at) == '}' ? at + 1 : close_envelope(at);
+  return header.enveloped ? leave_envelope(header.body, at, notes, header.end) : at;
+}
+
+// Most polymorphic objects need none of what `read_pointer` and `read_object` allow for.
+const char* Decoder::read_usual_pointer(const char* at, const Type& type, void* pointer) {
+  const auto& operations = operations_of<detail::PointerOperations>(type);
+  const Type& declared = *table_of(type).element;
+  const Plan* base = known_plan(declared);
+  std::string_view name;
+  const bool usual = operations.ownership == detail::Ownership::unique && base != nullptr && base->envelope_keys == 0 &&
+                     detail::class_operations_of(declared).dynamic != nullptr && graph() == nullptr;
+  const char* body = usual ? usual_header(at, name) : nullptr;
+  if (body == nullptr) return read_pointer(at, type, pointer);
+
+  const Family& family = detail::family_of(declared, registry());
+  const std::uint32_t found = family.names.exact(name);
+  const Plan* plan = found < family.members.size() ? known_plan(*family.members[found].type) : nullptr;
+  if (plan == nullptr || !plan->reads_plainly || detail::class_operations_of(*plan->type).create == nullptr) {
+    return read_pointer(at, type, pointer);
+  }
+  void* object = create(*plan->type);
+  operations.set(pointer, family.members[found].to_base.from(object), no_owner);
+  const Setting stays(moving_, false);
+  const Setting fresh(updating_, false);
+  const std::size_t notes = notes_taken();
+  return enter(body) ? leave_envelope(body, read_plain_body(body, *plan, object), notes, nullptr) : nullptr;
 }
 
 const char* Decoder::close_envelope(const char* at) {

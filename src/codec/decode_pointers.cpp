@@ -9,8 +9,6 @@ using detail::ObjectAccess;
 using detail::Ownership;
 using detail::PointerOperations;
 
-const std::shared_ptr<void> no_owner;
-
 std::shared_ptr<void> share(const Type& type, void* object) {
   const detail::ClassOperations& operations = detail::class_operations_of(type);
   if (operations.share != nullptr) return operations.share(object);
@@ -18,6 +16,8 @@ std::shared_ptr<void> share(const Type& type, void* object) {
 }
 
 }  // namespace
+
+constinit const std::shared_ptr<void> no_owner;
 
 const char* Decoder::first_key_is(const char* open, std::string_view quoted_key) {
   if (peek(open) != '{') return nullptr;

@@ -27,9 +27,10 @@ WAYBILL_APART const char* read_a_row(Decoder& decoder, const char* open, const T
   for (std::size_t left = table_of(type).size / sizeof(Number); left != 0; --left, number += sizeof(Number)) {
     at = quick_number<Number>(decoder.skip_space(at + 1), decoder.end(), number);
     if (at == nullptr) break;
+    if (left != 1 && decoder.peek(at) == ',') continue;
     at = decoder.skip_space(at);
-    if (decoder.peek(at) != (left == 1 ? ']' : ',')) break;
-    if (left == 1) return at + 1;
+    if (left != 1 || decoder.peek(at) != ']') break;
+    return at + 1;
   }
   return decoder.read_slowly(open, type, row);
 }
@@ -47,21 +48,6 @@ WAYBILL_APART const char* read_an_optional(Decoder& decoder, const char* at, con
 }
 
 }  // namespace
-
-const char* quick_long_string(const char* at, Bounds bounds, std::string& text) {
-  const char* stop = json::find_special(bounds.begin, at + 1, bounds.end);
-  std::string_view found(at + 1, stop);
-  if (stop != bounds.end && *stop == '"') [[likely]] {
-    ++stop;
-  } else {
-    json::Reader reader(true);
-    reader.set_text({bounds.begin, bounds.end});
-    stop = reader.read_string_slowly(at, stop, found, &text);
-    if (stop == nullptr || found.data() == text.data()) return stop;
-  }
-  text = std::string(found);
-  return stop;
-}
 
 const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, void* value) {
   switch (form_of(type)) {
@@ -120,7 +106,7 @@ const char* Decoder::read(const char* at, const Type& type, void* value) {
     case Form::list: return peek(at) == '[' ? read_list(at, type, value) : read_slowly(at, type, value);
     case Form::record: return peek(at) == '{' ? read_struct(at, type, value) : read_slowly(at, type, value);
     case Form::variant: return peek(at) == '{' ? read_variant(at, type, value) : read_slowly(at, type, value);
-    case Form::pointer: return peek(at) == '{' ? read_pointer(at, type, value) : read_slowly(at, type, value);
+    case Form::pointer: return peek(at) == '{' ? read_usual_pointer(at, type, value) : read_slowly(at, type, value);
     case Form::fixed_array: {
       const Form element = peek(at) == '[' && depth_left() != 0 ? form_of(*table_of(type).element) : Form::nothing;
       if (element == Form::float32) return read_a_row<float>(*this, at, type, value);

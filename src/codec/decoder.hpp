@@ -17,6 +17,8 @@ namespace waybill::codec {
 
 class SeenFields;
 
+extern const std::shared_ptr<void> no_owner;
+
 /// What stands around an object's fields. Each is a position, or null.
 struct Header {
   /// The object that holds the fields.
@@ -137,6 +139,10 @@ class Decoder : public json::Reader {
   const detail::Kin* class_named(const Header& header, const detail::Family& family);
   const char* read_in_place(const char* at, const Type& type, void* object);
   const char* read_object(const Header& header, Reference object, const std::shared_ptr<void>& owner = {});
+  /// `at` is the end of `body`, or null.
+  WAYBILL_INLINE const char* leave_envelope(const char* body, const char* at, std::size_t notes_before,
+                                            const char* known_end);
+  const char* read_usual_pointer(const char* at, const Type& type, void* pointer);
   const char* close_envelope(const char* at);
   const char* read_body(const char* at, const Plan& plan, void* object);
   bool run_hooks(const char* at, const Plan& plan, void* object);

@@ -2,10 +2,7 @@
 // which the caller then reads the long way.
 #pragma once
 
-#include <algorithm>
 #include <limits>
-#include <memory>
-#include <string>
 #include <type_traits>
 
 #include "codec/step.hpp"
@@ -45,50 +42,8 @@ WAYBILL_INLINE const char* quick_bool(const char* at, const char* end, void* val
   return at + 4;
 }
 
-/// Sets `text` to the first `size` bytes, at most 15, of two words. Every standard library keeps that many inside the
-/// string, so this compiles to a few stores, where `assign` makes two calls.
-[[gnu::flatten]] WAYBILL_INLINE void assign_short(std::string& text, std::uint64_t first, std::uint64_t second,
-                                                  std::size_t size) noexcept {
-  std::destroy_at(&text);
-  std::string& made = *std::construct_at(&text, "...............", json::lane_count - 1);
-  char* const bytes = made.data();
-  made.erase(size % json::lane_count);
-  json::digits::store(bytes, first);
-  json::digits::store(bytes + 8, second);
-  bytes[size] = '\0';
-}
-
-/// The eight bytes at `at`, as far as they lie before `end`, which has eight bytes before it.
-WAYBILL_INLINE std::uint64_t load_before(const char* end, const char* at, std::ptrdiff_t offset) noexcept {
-  const std::ptrdiff_t beyond = std::max<std::ptrdiff_t>(offset + 8 - (end - at), 0);
-  return json::digits::load(at + (offset - beyond)) >> ((8 * beyond) & 63);
-}
-
 /// A string of any length, with any escapes.
-const char* quick_long_string(const char* at, Bounds bounds, std::string& text);
-
-WAYBILL_INLINE const char* quick_string(const char* at, Bounds bounds, void* value) {
-  using json::lane_count;
-  using json::Lanes;
-  auto& text = *static_cast<std::string*>(value);
-  const std::ptrdiff_t left = bounds.end - at;
-  if (left < 2 || *at != '"') return nullptr;
-  const char* const first = at + 1;
-  if (left > lane_count) [[likely]] {
-    const Lanes::Mask found = Lanes::special(first);
-    if (const std::size_t size = json::first_lane(found); found != 0 && first[size] == '"') [[likely]] {
-      assign_short(text, json::digits::load(first), json::digits::load(first + 8), size);
-      return first + size + 1;
-    }
-  } else if (bounds.end - bounds.begin >= lane_count) {
-    const Lanes::Mask found = Lanes::special(bounds.end - lane_count) >> ((lane_count + 1 - left) * Lanes::bits);
-    if (const std::size_t size = json::first_lane(found); found != 0 && first[size] == '"') [[likely]] {
-      assign_short(text, load_before(bounds.end, first, 0), load_before(bounds.end, first, 8), size);
-      return first + size + 1;
-    }
-  }
-  return quick_long_string(at, bounds, text);
-}
+const char* quick_string(const char* at, Bounds bounds, void* value);
 
 /// An enumerator by its exact name, or an integer of 8 or 16 bits.
 const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, void* value);

@@ -58,8 +58,8 @@ Action action_for(const Type& type) noexcept;
 /// Adds as many steps as `text` needs. The last is `value` with its piece of the text.
 void add_steps(std::vector<Step>& steps, std::string_view text, const Step& value);
 
-/// Whether the text at `at` starts with the `length` bytes of `expected`, which is padded to whole lanes. `lanes` is
-/// the mask of up to 16 of them.
+/// Whether the text at `at` starts with the `length` bytes, at least one, of `expected`, which is padded to whole
+/// lanes. `lanes` is the mask of up to 16 of them.
 WAYBILL_INLINE bool starts_as(const char* at, const char* end, const char* expected, std::size_t length,
                               json::Lanes::Mask lanes) noexcept {
   using json::lane_count;
@@ -75,8 +75,10 @@ WAYBILL_INLINE bool starts_as(const char* at, const char* end, const char* expec
     same = lane_count;
   }
   if (static_cast<std::size_t>(end - at) < length) return false;
-  while (same != length && at[same] == expected[same]) ++same;
-  return same == length;
+  while (at[same] == expected[same]) {
+    if (++same == length) return true;
+  }
+  return false;
 }
 
 WAYBILL_INLINE bool starts_as(const char* at, const char* end, const Step& step) noexcept {

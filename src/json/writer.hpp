@@ -43,7 +43,7 @@ WAYBILL_INLINE char* close(char* at, char closer) noexcept {
 /// For text from whose start 16 bytes can be read even if it is shorter. Every standard library gives a `std::string`
 /// room for 15 characters and a NUL.
 WAYBILL_INLINE bool is_short_and_plain(std::string_view text) noexcept {
-  static_assert(sizeof(void*) == 8 || sizeof(std::string) >= 24, "this library's strings may be shorter");
+  static_assert(sizeof(std::string) >= 24, "this library's strings may be shorter");
   return text.size() < lane_count &&
          first_lane(Lanes::special(text.data()) | ~first_lanes(lane_count - 1)) >= text.size();
 }
