@@ -90,7 +90,8 @@ const char* Decoder::read_other_key(const char* key_at, const char* at, Role rol
       if (plan.info->catch_all) break;
       return fail(
           key_at, ErrorCode::reference,
-          concat("a ", plan.info->name, " that is held by value cannot be a reference; hold it in a shared_ptr"));
+          concat("this ", plan.info->name,
+                 R"( cannot be a reference: that is a pointer, such as a shared_ptr, whose only key is "$ref")"));
     case Role::class_name: {
       if (strict()) break;
       if (peek(at) != '"') return skip_value(at);

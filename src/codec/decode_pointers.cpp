@@ -67,13 +67,30 @@ const char* Decoder::read_reference(const Header& header, const Type& type, void
   return header.end;
 }
 
+// `at` is the Type of an object that is no envelope. Skipping one that names a subclass would slice the object.
+bool Decoder::may_skip_type(const char* at, const Type& declared) {
+  const ClassInfo& info = detail::class_info(declared);
+  if (info.catch_all || info.keys.loose("Type") != NameIndex::none) return true;
+  const detail::Family& family = detail::family_of(declared, registry());
+  const std::string_view name = string_at(at);
+  const std::uint32_t exact = family.names.exact(name);
+  const std::uint32_t found = exact != NameIndex::none ? exact : family.names.loose(name);
+  if (found == NameIndex::none || found == 0) return true;
+  fail(at, ErrorCode::type_mismatch,
+       concat("this object is no envelope, so it would be read as a plain ", info.name, R"(; write it as {"Type":)",
+              in_quotes(name), R"(,"Body":{...}}, with every field in the Body)"));
+  return false;
+}
+
 const Type* Decoder::class_to_create(const Header& header, const Type* declared, const detail::Kin*& kin) {
   const Type* actual = declared;
   const char* name = header.name;
   if (name == nullptr && !strict() &&
       (declared == nullptr ||
        (plan_of(*declared).polymorphic && detail::family_of(*declared, registry()).members.size() > 1))) {
-    if (!find_class_name(*this, header.body, name)) return nullptr;
+    const char* type = nullptr;
+    if (!find_class_name(*this, header.body, name, type)) return nullptr;
+    if (name == nullptr && type != nullptr && declared != nullptr && !may_skip_type(type, *declared)) return nullptr;
   }
   if (name != nullptr) {
     const detail::Family& family = detail::family_of(declared, registry());

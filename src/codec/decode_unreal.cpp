@@ -17,11 +17,13 @@ const char* read_struct_text(Decoder& decoder, const char* at, const Type& type,
   return decoder.read_inner(*json, at, read_fields) ? after : nullptr;
 }
 
-bool find_class_name(json::Reader& reader, const char* open, const char*& name) {
+bool find_class_name(json::Reader& reader, const char* open, const char*& name, const char*& type) {
   const std::size_t depth = reader.depth_left();
   const char* after =
       reader.each_member(open, [&](std::string_view key, const char*, const char* value) -> const char* {
-        if (role_of(key) != Role::class_name || reader.peek(value) != '"') return reader.look_past(value);
+        const Role role = reader.peek(value) == '"' ? role_of(key) : Role::unknown;
+        if (role == Role::type) type = value;
+        if (role != Role::class_name) return reader.look_past(value);
         name = value;
         return nullptr;
       });

@@ -165,6 +165,7 @@ class Decoder : public json::Reader {
   const char* read_reference(const Header& header, const Type& type, void* pointer);
   const char* read_any_object(const char* at, const Type* declared, Object& object, bool keep_class);
   /// A class that can be constructed, or null after a fault. `kin` is set if the object names its class.
+  WAYBILL_COLD bool may_skip_type(const char* at, const Type& declared);
   const Type* class_to_create(const Header& header, const Type* declared, const detail::Kin*& kin);
   void* create(const Type& type) { return detail::class_operations_of(type).create(type, nullptr, construction()); }
   const char* note_id(const char* id_at, Reference object, const std::shared_ptr<void>& owner);

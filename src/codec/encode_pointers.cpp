@@ -39,6 +39,11 @@ char* Encoder::put_id(char* at, std::uint32_t id) {
 char* Encoder::write_reference(char* at, TargetKey key) {
   const std::uint32_t id = targets().refer_to(key);
   if (id == 0 && targets_->in_last_pass()) {
+    if (form_of(*root_.type) == Form::pointer &&
+        operations_of<detail::PointerOperations>(*root_.type).ownership >= detail::Ownership::weak) {
+      return fail(ErrorCode::reference,
+                  "this pointer owns nothing, so it is no document; write what it points to, as in to_json(*pointer)");
+    }
     return fail(ErrorCode::reference,
                 "this pointer owns nothing, and its target is not in the document; write an object that holds both, or "
                 "leave the member out");

@@ -92,7 +92,7 @@ Result<Reference> element_of(Reference list, std::string_view step) {
   } else if (form_of(type) == Form::fixed_array) {
     run.count = table_of(type).size / table_of(*element).size;
   } else if (const auto& operations = operations_of<detail::ListOperations>(type); operations.sealed) {
-    return Error(ErrorCode::invalid_argument, concat("a path cannot reach into a ", type.name(), "; use it whole"));
+    return Error(ErrorCode::invalid_argument, concat("a path cannot reach into this ", type.name(), "; use it whole"));
   } else if (operations.run != nullptr) {
     run = operations.run(type, list.address);
   } else {
@@ -105,18 +105,35 @@ Result<Reference> element_of(Reference list, std::string_view step) {
   return Reference{element, static_cast<char*>(const_cast<void*>(run.first)) + (*index * table_of(*element).size)};
 }
 
-Result<Reference> entry_of(Reference map, const std::string& key) {
+/// The element of a map that has a `find`, or null.
+const void* look_up(Reference map, const std::string& key) {
+  const auto& operations = operations_of<detail::MapOperations>(*map.type);
+  if (form_of(*operations.key) == Form::string) return operations.find(map.address, &key);
+  detail::Temporary number(*operations.key);
+  number.construct();
+  if (!detail::read_from(key, {operations.key, number.address()}, Into::fresh, {.strict = true})) return nullptr;
+  return operations.find(map.address, number.address());
+}
+
+/// The same for any map, by how each key is written.
+const void* search(Reference map, const std::string& key) {
   const auto& operations = operations_of<detail::MapOperations>(*map.type);
   const std::string quoted = to_json(key).value_or("");
-  Reference found{table_of(*map.type).element};
+  const void* found = nullptr;
   Buffer text;
   auto seek = [&](const void* candidate, const void* element) {
     const std::string_view written =
         detail::write_json({operations.key, const_cast<void*>(candidate)}, text, {}).value_or("null");
-    found.address = const_cast<void*>(element);
+    found = element;
     return written != quoted && (written != key || written.starts_with('"'));
   };
-  if (!operations.each(*map.type, map.address, codec::visit_with(seek), &seek)) return found;
+  return operations.each(*map.type, map.address, codec::visit_with(seek), &seek) ? nullptr : found;
+}
+
+Result<Reference> entry_of(Reference map, const std::string& key) {
+  const void* found =
+      operations_of<detail::MapOperations>(*map.type).find != nullptr ? look_up(map, key) : search(map, key);
+  if (found != nullptr) return Reference{table_of(*map.type).element, const_cast<void*>(found)};
   return Error(ErrorCode::missing_key, concat("there is no key ", in_quotes(key)));
 }
 
@@ -138,7 +155,7 @@ Result<Reference> part_of(Reference whole, const std::string& step) {
   }
   if (form_of(*whole.type) == Form::value) return part_of_value(*static_cast<Value*>(whole.address), step);
   return Error(ErrorCode::invalid_argument,
-               concat("a path cannot reach into a ", whole.type->name(), "; use it whole"));
+               concat("a path cannot reach into this ", whole.type->name(), "; use it whole"));
 }
 
 /// The registry in which a copy of `object` finds its classes.
@@ -150,7 +167,41 @@ const Registry* registry_of(Reference object) {
   return home != nullptr ? home->registry : nullptr;
 }
 
+/// Empties what the JSON of another `object` may have no key for, and an update would therefore keep.
+void empty_unwritten_parts(Reference object) {
+  if (form_of(*object.type) != Form::record) return;
+  const detail::ClassInfo& info = detail::class_info(*object.type);
+  if (info.catch_all) *static_cast<UnknownKeys*>(info.catch_all->reach.from(object.address)) = {};
+  for (const detail::FieldInfo& field : info.fields) {
+    const Reference member{field.type, field.reach.from(object.address)};
+    if (field.is_absent != nullptr) (void)detail::read_from("null", member, Into::existing, {});
+    empty_unwritten_parts(member);
+  }
+}
+
+/// Whether `to` is a raw pointer, and now points to what the pointer `from` does.
+bool observe(Reference from, Reference to, Into into) {
+  if (form_of(*from.type) != Form::pointer) return false;
+  // An owner that is given to set_field may be about to go.
+  const bool lasts = into != Into::existing ||
+                     operations_of<detail::PointerOperations>(*from.type).ownership == detail::Ownership::raw;
+  const Result<Reference> pointee = contents_of(from);
+  return lasts && pointee && detail::point_at(to, *pointee, detail::Ownership::raw, {});
+}
+
 }  // namespace
+
+bool detail::point_at(Reference pointer, Reference pointee, Ownership given, const std::shared_ptr<void>& owner) {
+  if (form_of(*pointer.type) != Form::pointer || form_of(*pointee.type) != Form::record) return false;
+  const auto& operations = operations_of<PointerOperations>(*pointer.type);
+  if (operations.ownership != given && (operations.ownership != Ownership::weak || given != Ownership::shared))
+    return false;
+  const Type& declared = *table_of(*pointer.type).element;
+  void* base = upcast(pointee, declared);
+  if (base == nullptr || (given == Ownership::unique && !can_point_to(declared, *pointee.type))) return false;
+  operations.set(pointer.address, base, owner);
+  return true;
+}
 
 Result<Reference> detail::locate(Reference object, std::string_view path) {
   std::string_view rest = path;
@@ -167,6 +218,7 @@ Result<Reference> detail::locate(Reference object, std::string_view path) {
 }
 
 Result<void> detail::transfer(Reference from, Reference to, Into into, std::string_view path) {
+  if (into != Into::memory && observe(from, to, into)) return {};
   const Registry* home = registry_of(to) != nullptr ? registry_of(to) : registry_of(from);
   const ReadOptions exact{.strict = true, .registry = home};
   Buffer text;
@@ -179,6 +231,7 @@ Result<void> detail::transfer(Reference from, Reference to, Into into, std::stri
       // Like a pointee, an Object is replaced and not updated.
       if (done && form_of(*to.type) == Form::object)
         return as<Object>(to.address) = take<Object>(spare.address()), done;
+      if (done && *from.type == *to.type) empty_unwritten_parts(to);
     }
   }
   if (done) done = read_from(text.view(), to, into, exact);

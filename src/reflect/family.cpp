@@ -80,10 +80,12 @@ Error no_such_class(const Family& family, std::string_view name) {
                                                    : std::string("a registered class");
   std::string suggestion = did_you_mean(without_class_suffix(without_scope(name)), known);
   if (suggestion.empty()) suggestion = did_you_mean(name, known);
-  const std::string_view remedy =
-      family.registry == &reflection().global
-          ? ". A class that the linker dropped, or an aggregate, is added by waybill::register_classes"
-          : "";
+  std::string_view remedy;
+  if (RegistryState& global = reflection().global; family.registry == &global) {
+    remedy = family.base != nullptr && family_of(nullptr, global).names.exact(name) != NameIndex::none
+                 ? ". That class is registered, but not with this one among its bases"
+                 : ". A class that the linker dropped, or an aggregate, is added by waybill::register_classes";
+  }
   return {ErrorCode::unknown_class, concat(in_quotes(name), " is not ", among, suggestion.empty() ? "." : suggestion,
                                            " Known: ", known.empty() ? "none" : listed(known, "and", 20), remedy)};
 }

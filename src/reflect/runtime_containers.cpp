@@ -177,7 +177,13 @@ bool each_entry(const Type& /*type*/, const void* map, Visit visit, void* state)
   return true;
 }
 
-constexpr MapOperations ordered_map{&type_for<std::string>, &each_entry, &clear_map, &insert};
+const void* find_entry(const void* address, const void* key) {
+  Map& map = as<Map>(address);
+  Entry* entry = map.size != 0 ? map.slot_for(as<std::string>(key), hash_of_input(as<std::string>(key))) : nullptr;
+  return entry != nullptr ? entry->element() : nullptr;
+}
+
+constexpr MapOperations ordered_map{&type_for<std::string>, &each_entry, &clear_map, &insert, &find_entry};
 
 }  // namespace
 

@@ -154,6 +154,84 @@ TEST(Envelopes, ADerivedObjectIsNeverSliced) {
   EXPECT_TRUE(fails(from_json<std::unique_ptr<Sonar>>(text), ErrorCode::unknown_class, {"Lidar", "Sonar"}));
 }
 
+TEST(Envelopes, ATypeOutsideOneDoesNotSlice) {
+  for (const char* text : {R"({"Type":"Lidar"})", R"({"Name":"a","Type":"Lidar","Range":4})",
+                           R"({"Name":"a","Type":"Lidar","Body":{"Range":4}})"}) {
+    EXPECT_TRUE(fails(from_json<SensorPointer>(text), ErrorCode::type_mismatch, {R"({"Type":"Lidar","Body":{...}})"}));
+  }
+  for (const char* text : {R"({"Type":"Sensor","Name":"a"})", R"({"Name":"a","type":"optical"})",
+                           R"({"Type":"Sensor","Body":{"Name":"a","Type":"Lidar"}})"}) {
+    EXPECT_EQ(reread<SensorPointer>(text), R"({"Type":"Sensor","Body":{"Name":"a"}})");
+  }
+}
+
+TEST(Envelopes, ARegisteredStrangerIsNotBlamedOnTheLinker) {
+  EXPECT_TRUE(fails(create<Sonar>("Lidar"), ErrorCode::unknown_class, {"is registered, but not"}));
+}
+
+TEST(Writing, ARawPointerIsNoDocument) {
+  Lidar lidar;
+  EXPECT_TRUE(fails(to_json(&lidar), ErrorCode::reference, {"to_json(*pointer)"}));
+}
+
+/// Its destructor leaves it with no move constructor, and its copy constructor does not compile.
+struct Mast {
+  virtual ~Mast() = default;
+  std::vector<SensorPointer> sensors;
+  WAYBILL_CLASS(Mast, (), sensors);
+};
+
+TEST(Reading, AClassNeedNotBeMovable) {
+  EXPECT_EQ(from_json<Mast>(R"({"sensors":[{"Name":"a"}]})")->sensors.at(0)->Name, "a");
+  EXPECT_TRUE(fails(from_json<Mast>(R"({"sensors":[{},7]})"), ErrorCode::type_mismatch, {"sensors[1]"}));
+}
+
+struct Note {
+  std::optional<int> page;
+  UnknownKeys rest;
+  static void waybill_options(ClassOptions<Note>& options) { options.member(&Note::page).omit_if_empty(); }
+};
+struct Rig {
+  SensorPointer owned;
+  std::shared_ptr<Sensor> shared;
+  std::weak_ptr<Sensor> watched;
+  Sensor* aimed = nullptr;
+  Note note;
+  std::map<std::int8_t, int> slots{{-2, 5}, {0, 6}};
+};
+
+TEST(Paths, HandOverAPointerToASubclassWithoutCopying) {
+  Rig rig;
+  const auto sonar = std::make_shared<Sonar>();
+  EXPECT_TRUE(succeeds(set_field(rig, "shared", sonar)) && rig.shared == sonar);
+  EXPECT_TRUE(succeeds(set_field(rig, "watched", sonar)) && rig.watched.lock() == sonar);
+  EXPECT_TRUE(succeeds(set_field(rig, "aimed", sonar.get())) && rig.aimed == sonar.get());
+  auto lidar = std::make_unique<Lidar>();
+  const Lidar* address = lidar.get();
+  EXPECT_TRUE(succeeds(set_field(rig, "owned", std::move(lidar))) && rig.owned.get() == address);
+  EXPECT_EQ(get_field<const Lidar*>(rig, "owned").value(), address);
+  EXPECT_FALSE(get_field<Sonar*>(rig, "owned"));
+  EXPECT_FALSE(set_field(rig, "aimed", std::make_unique<Lidar>()));
+  EXPECT_FALSE(set_field(rig, "aimed", std::make_shared<Lidar>()));
+  EXPECT_EQ(rig.aimed, sonar.get());
+}
+
+TEST(Paths, SettingAStructLeavesNothingOfTheOldOne) {
+  Rig rig;
+  rig.note = from_json<Note>(R"({"page":4,"colour":"red"})").value();
+  const Note blank;
+  EXPECT_TRUE(succeeds(set_field(rig, "note", blank)));
+  EXPECT_EQ(json(rig.note), "{}");
+}
+
+TEST(Paths, FindIntegerKeys) {
+  const Rig rig;
+  EXPECT_EQ(get_field<int>(rig, "slots[-2]").value(), 5);
+  for (const char* path : {"slots[1]", "slots[256]", "slots[null]", "slots[]"}) {
+    EXPECT_TRUE(fails(get_field<int>(rig, path), ErrorCode::missing_key)) << path;
+  }
+}
+
 struct Sealed {
   static void waybill_options(ClassOptions<Sealed>& options) { options.envelope(Envelope::always); }
 };

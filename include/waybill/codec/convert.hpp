@@ -33,24 +33,18 @@ WAYBILL_API Result<void> read_from(const std::filesystem::path* path, Reference 
                                    const ReadOptions& options);
 WAYBILL_API Result<void> read_from(const Value* document, Reference object, Into into, const ReadOptions& options);
 
-template <class T, class Fill>
-Result<T> make_in_place(Fill fill) {
-  Result<T> result(std::in_place);
-  if (const Result<void> done = fill(reference_to(*result), Into::fresh); !done) result = done.error();
-  return result;
-}
-
 /// A `T` that is given its value by `fill(reference, into)`.
 template <class T, class Fill>
 Result<T> make(Fill fill) {
   constexpr bool can_make =
-      (is_plain<T>() || Converted<T> || Access::can_create<T>()) && std::is_move_constructible_v<T>;
+      is_plain<T>() || ((Converted<T> || Access::can_create<T>()) && std::is_move_constructible_v<T>);
   if constexpr (!can_make) {
-    static_assert(can_make,
-                  "Waybill cannot construct and return this type: read a std::unique_ptr to it, or give it a move "
-                  "constructor and either a default one or a static waybill_construct(const waybill::Construction&)");
+    static_assert(
+        can_make,
+        "Waybill cannot construct and return this type: read a std::unique_ptr to it, or give it either a "
+        "default constructor, or a move constructor and a static waybill_construct(const waybill::Construction&)");
   } else if constexpr (is_plain<T>()) {
-    return make_in_place<T>(fill);
+    return ResultAccess::filled<T>([&](T& object) { return fill(reference_to(object), Into::fresh); });
   } else {
     Blank<T> room;
     if (const Result<void> done = fill(reference_to(room.value), Into::memory); !done) return done.error();

@@ -2,6 +2,7 @@
 // and passes through pointers, optionals and variants to whatever they hold.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,25 @@ namespace detail {
 WAYBILL_API Result<Reference> locate(Reference object, std::string_view path);
 /// Gives `to` the value of `from`, as strict JSON would carry it. `path` is for errors.
 WAYBILL_API Result<void> transfer(Reference from, Reference to, Into into, std::string_view path);
+/// Sets `pointer` to a base part of `pointee`. False, with no change, unless it is a pointer to such a base that can
+/// take an object which is held as `given`.
+WAYBILL_API bool point_at(Reference pointer, Reference pointee, Ownership given, const std::shared_ptr<void>& owner);
+
+/// Whether `pointer` took the very object that the last argument holds, as C++ would assign it.
+template <class T>
+bool hand_over(Reference /*pointer*/, const T& /*other*/) {
+  return false;
+}
+template <class T>
+  requires(!std::is_const_v<T>)
+bool hand_over(Reference pointer, const std::shared_ptr<T>& shared) {
+  return point_at(pointer, {&type_of<T>(), shared.get()}, Ownership::shared, shared);
+}
+template <class T>
+  requires(!std::is_const_v<T>)
+bool hand_over(Reference pointer, std::unique_ptr<T>&& unique) {
+  return point_at(pointer, {&type_of<T>(), unique.get()}, Ownership::unique, {}) && unique.release() != nullptr;
+}
 
 /// A container claims to be copyable whatever it holds, so only these are copied by C++ itself.
 template <class T>
@@ -27,7 +47,8 @@ inline constexpr bool copies_plainly<std::weak_ptr<T>> = true;
 
 }  // namespace detail
 
-/// A copy of the member as a `T`: its own type, or one that holds its value without loss, such as `Value`.
+/// A copy of the member as a `T`: its own type, or one that holds its value without loss, such as `Value`. A raw
+/// pointer points to the very object that a pointer member does.
 template <class T, class Holder>
 Result<T> get_field(const Holder& object, std::string_view path) {
   const Result<detail::Reference> field = detail::locate(detail::reference_to(object), path);
@@ -40,6 +61,7 @@ Result<T> get_field(const Holder& object, std::string_view path) {
 }
 
 /// Gives the member a value of its own type, or one that it can hold without loss. On an error it is unchanged.
+/// A pointer to a subclass is shared or moved as C++ would assign it.
 template <class Holder, class T>
 Result<void> set_field(Holder& object, std::string_view path, T&& value) {
   static_assert(!std::is_const_v<Holder>, "Waybill cannot set a field of a const object");
@@ -58,7 +80,9 @@ Result<void> set_field(Holder& object, std::string_view path, T&& value) {
         return {};
       }
     }
-    return detail::transfer(detail::reference_to(value), *field, detail::Into::existing, path);
+    const detail::Reference given = detail::reference_to(value);
+    if (detail::hand_over(*field, std::forward<T>(value))) return {};
+    return detail::transfer(given, *field, detail::Into::existing, path);
   }
 }
 

@@ -9,6 +9,10 @@
 
 namespace waybill {
 
+namespace detail {
+struct ResultAccess;
+}  // namespace detail
+
 /// A value or an `Error`, read like `std::expected`. A temporary gives its value by value, so
 /// `for (auto& x : load<List>(path).value())` is safe.
 template <class T>
@@ -64,10 +68,15 @@ class [[nodiscard]] Result {
     if (!has_value_) detail::no_value(error_);
     return value_;
   }
-  T value() && { return std::move(value()); }
+  T value() && {
+    static_assert(std::is_move_constructible_v<T>,
+                  "Waybill cannot move this type out of a temporary Result: keep the Result in a variable, or read a "
+                  "std::unique_ptr to it");
+    if constexpr (std::is_move_constructible_v<T>) return std::move(value());
+  }
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }
-  T operator*() && { return std::move(value()); }
+  T operator*() && { return std::move(*this).value(); }
   T* operator->() { return std::addressof(value()); }
   const T* operator->() const { return std::addressof(value()); }
 
@@ -85,6 +94,13 @@ class [[nodiscard]] Result {
   [[nodiscard]] Error error() && noexcept { return error_; }
 
  private:
+  friend struct detail::ResultAccess;
+  struct Filled {};
+  template <class Fill>
+  Result(Filled /*tag*/, Fill fill) : Result(std::in_place) {
+    if (const auto done = fill(value_); !done) *this = done.error();
+  }
+
   template <class Other>
   void construct_from(Other&& other) {
     has_value_ = other.has_value_;
@@ -131,6 +147,14 @@ class [[nodiscard]] Result<void> {
 
  private:
   std::optional<Error> error_;
+};
+
+struct detail::ResultAccess {
+  /// A default `T` that `fill` then changes or refuses. It never moves, so it needs no move constructor.
+  template <class T, class Fill>
+  static Result<T> filled(Fill fill) {
+    return Result<T>(typename Result<T>::Filled(), fill);
+  }
 };
 
 }  // namespace waybill

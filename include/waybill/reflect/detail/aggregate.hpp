@@ -34,6 +34,7 @@ constexpr std::size_t count_elements() {
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnon-template-friend"
+#pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 template <class T, std::size_t Index>
 struct BaseSlot {

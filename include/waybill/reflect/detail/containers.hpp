@@ -123,6 +123,17 @@ struct ListCode {
 template <class List>
 inline constexpr ListOperations list_operations = ListCode<List>::make();
 
+template <class Map, class Key>
+constexpr decltype(MapOperations::find) map_finder() {
+  if constexpr (std::is_same_v<Key, std::string> || std::is_integral_v<Key>) {
+    return [](const void* map, const void* key) -> const void* {
+      const auto entry = as<const Map>(map).find(as<const Key>(key));
+      return entry != as<const Map>(map).end() ? __builtin_addressof(entry->second) : nullptr;
+    };
+  }
+  return nullptr;
+}
+
 template <class Map, class Key = typename Map::key_type, class T = std::remove_cv_t<typename Map::mapped_type>>
 inline constexpr MapOperations map_operations{
     &type_for<Key>,
@@ -146,7 +157,8 @@ inline constexpr MapOperations map_operations{
         if (replaced || map.size() != size) return address_of(entry->second);
         map.erase(entry);
       }
-    }};
+    },
+    map_finder<Map, Key>()};
 
 template <class... Types>
 inline constexpr const Type* types_for[] = {&type_for<Types>..., nullptr};

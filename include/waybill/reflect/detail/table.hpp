@@ -137,6 +137,8 @@ struct MapOperations {
   void (*clear)(const Type& type, void* map);
   /// Moves from `key`. An element with that key is replaced by the new one.
   void* (*insert)(const Type& type, void* map, void* key, void* ready, bool& replaced);
+  /// The element with this key, or null. Null for a map whose keys are neither strings nor integers.
+  const void* (*find)(const void* map, const void* key) = nullptr;
 };
 
 struct TupleOperations {
