@@ -291,5 +291,17 @@ TEST(SchemaOf, SatisfiesAnIndependentValidator) {
   EXPECT_EQ(std::system((python + " \"" VALIDATOR "\" < \"" + (scratch / "trials.json").string() + "\"").c_str()), 0);
 }
 
+TEST(RuntimeMaps, AreReachedByPath) {
+  Registry registry;
+  constexpr std::string_view schema = R"({"title":"Bin","properties":{"parts":{"type":"object",)"
+                                      R"("additionalProperties":{"type":"integer"}}}})";
+  ASSERT_TRUE(succeeds(classes_from_json(schema, {.registry = &registry})));
+  Object bin = create_object("Bin", registry).value();
+  EXPECT_TRUE(fails(get_field<int>(bin, "parts.nut"), ErrorCode::missing_key));
+  ASSERT_TRUE(succeeds(update_from_json(bin, R"({"parts":{"bolt":1,"nut":2}})", {.registry = &registry})));
+  EXPECT_EQ(get_field<int>(bin, "parts.nut").value(), 2);
+  EXPECT_TRUE(fails(get_field<int>(bin, "parts.washer"), ErrorCode::missing_key));
+}
+
 }  // namespace
 }  // namespace waybill::test
