@@ -34,6 +34,8 @@ struct NewBlueprint {
 
 TEST(Aggregates, NeedNothing) {
   EXPECT_TRUE(travels_as(NewBlueprint(), R"({"IntValue":0,"BoolValue":false,"StringValue":"ABC"})"));
+  EXPECT_EQ(json(NewBlueprint(), {.envelope = Envelope::always}),
+            R"({"Type":"NewBlueprint","Body":{"IntValue":0,"BoolValue":false,"StringValue":"ABC"}})");
   EXPECT_EQ(reread<NewBlueprint>(R"({"Intvalue":5,"boolValue":true,"Stringvalue":"x"})"),
             R"({"IntValue":5,"BoolValue":true,"StringValue":"x"})");
 }
