@@ -19,7 +19,8 @@ lint_python() {
   local folder options
   for folder in $(project_files '*.py' | xargs dirname | sort -u); do
     options=(--strict --ignore-missing-imports --no-error-summary --cache-dir build/mypy)
-    [[ $folder != tests/* ]] || options+=(--allow-untyped-defs --allow-untyped-calls --no-check-untyped-defs)
+    [[ $folder != tests/* ]] ||
+      options+=(--allow-untyped-defs --allow-untyped-calls --no-check-untyped-defs --allow-subclassing-any)
     /usr/bin/python3 -m mypy "${options[@]}" "$folder"/*.py
   done
 }

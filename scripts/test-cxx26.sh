@@ -2,16 +2,7 @@
 # Test classes with no member list, using C++26 reflection. CXX26 names the compiler: GCC 16 or later.
 source scripts/lib/common.sh
 
-compiler=
-for candidate in ${CXX26:-g++-16 x86_64-conda-linux-gnu-g++ g++}; do
-  if "$candidate" -std=c++26 -freflection -fsyntax-only -xc++ /dev/null 2>/dev/null; then
-    compiler=$candidate
-    break
-  fi
-done
-[[ -n $compiler ]] || fail "This needs GCC 16 or later. For example:
-  micromamba create -y -p ~/gcc16 -c conda-forge 'gxx_linux-64>=16'
-  CXX26=~/gcc16/bin/x86_64-conda-linux-gnu-g++ ./dev test-cxx26"
+compiler=$(find_gcc16)
 
 # The library is C++20 whatever its users are, so the system's compiler builds it.
 need "${BUILD_PACKAGES[@]}"

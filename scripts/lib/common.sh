@@ -74,6 +74,20 @@ build() {
   cmake --build "build/$1" --parallel "$JOBS" -- "${@:2}"
 }
 
+# Prints the path of a compiler with C++26 reflection, or says how to get one.
+find_gcc16() {
+  local candidate
+  for candidate in ${CXX26:-g++-16 x86_64-conda-linux-gnu-g++ g++}; do
+    if "$candidate" -std=c++26 -freflection -fsyntax-only -xc++ /dev/null 2>/dev/null; then
+      command -v "$candidate"
+      return
+    fi
+  done
+  fail "This needs GCC 16 or later. For example:
+  micromamba create -y -p ~/gcc16 -c conda-forge 'gxx_linux-64>=16'
+  export CXX26=~/gcc16/bin/x86_64-conda-linux-gnu-g++"
+}
+
 # project_files PATTERN... lists the matching files that git tracks, or would.
 project_files() {
   git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Build and test with each other compiler, or those named: clang, gcc16 (which CXX26 names), aarch64.
+source scripts/lib/common.sh
+
+prepare_clang() {
+  need clang-19
+  configure clang
+}
+
+prepare_gcc16() {
+  need googletest
+  local compiler
+  compiler=$(find_gcc16)
+  configure gcc16 "-DCMAKE_CXX_COMPILER=$compiler"
+}
+
+prepare_aarch64() {
+  need googletest g++-aarch64-linux-gnu qemu-user
+  configure aarch64
+}
+
+need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+[[ $# -gt 0 ]] || set -- clang gcc16 aarch64
+for preset in "$@"; do
+  declare -F "prepare_$preset" >/dev/null || fail "./dev matrix takes clang, gcc16 or aarch64, not \"$preset\"."
+  "prepare_$preset"
+  build "$preset"
+  ctest --test-dir "build/$preset" --output-on-failure --no-tests=error --parallel "$JOBS"
+done
