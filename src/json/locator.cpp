@@ -1,6 +1,7 @@
 #include "json/locator.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/path.hpp"
 #include "json/reader.hpp"
@@ -98,7 +99,7 @@ std::string Locator::path() const {
   for (std::size_t size = 0; last > first && size < longest_end;)
     size += tail.emplace_back(levels_[--last].step()).size();
   if (last > first) text += "[...]";
-  for (auto step = tail.rbegin(); step != tail.rend(); ++step) extend_path(text, *step);
+  for (const std::string& step : std::views::reverse(tail)) extend_path(text, step);
   return text;
 }
 

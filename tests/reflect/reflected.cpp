@@ -51,7 +51,7 @@ class Counter : public Sensor {
   Counter() = default;
   REGISTERED(Counter, (Sensor), count_);
 };
-static_assert(sizeof(Counter<int>) > 0);
+static_assert(std::is_polymorphic_v<Counter<int>>);  // Instantiates it.
 
 }  // namespace
 
