@@ -27,6 +27,22 @@ WAYBILL_INLINE char* put_any_string(char* at, const char* limit, const std::stri
   return json::is_short_and_plain(text) ? json::put_short_string(at, text) : json::put_string(at, limit, text);
 }
 
+WAYBILL_APART Result<std::string_view> write_whole(const Type& type, void* object, Buffer& out,
+                                                   const WriteOptions& options) {
+  if (const Plan* plan = plan_with_stencil(type, options)) {
+    const std::size_t spare = plan->stencil.room + json::Writer::slack;
+    char* const first = out.data();
+    if (out.capacity() >= spare) [[likely]] {
+      const char* end = fill_stencil(first, first + (out.capacity() - spare), plan->stencil.steps.data(), object);
+      if (end != nullptr) [[likely]] {
+        out.resize(static_cast<std::size_t>(end - first));
+        return std::string_view(first, end);
+      }
+    }
+  }
+  return encode({&type, object}, out, options);
+}
+
 }  // namespace
 
 char* put_rare_scalar(char* at, const char* limit, const Type& type, const void* value) noexcept {
@@ -77,20 +93,9 @@ Result<void> append_message(Reference object, Buffer& out, const WriteOptions& o
 }  // namespace codec
 
 Result<std::string_view> detail::write_json(Reference object, Buffer& out, const WriteOptions& options) {
-  if (const codec::Plan* plan = codec::plan_with_stencil(*object.type, options)) {
-    const std::size_t spare = plan->stencil.room + json::Writer::slack;
-    char* const first = out.data();
-    if (out.capacity() >= spare) [[likely]] {
-      const char* end =
-          codec::fill_stencil(first, first + (out.capacity() - spare), plan->stencil.steps.data(), object.address);
-      if (end != nullptr) [[likely]] {
-        out.resize(static_cast<std::size_t>(end - first));
-        return std::string_view(first, end);
-      }
-    }
-  }
   const Reference held = codec::held_by(object);
-  return held.address != nullptr ? write_json(held, out, options) : codec::encode(object, out, options);
+  if (held.address != nullptr) return codec::write_whole(*held.type, held.address, out, options);
+  return codec::write_whole(*object.type, object.address, out, options);
 }
 
 }  // namespace waybill

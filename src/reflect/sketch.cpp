@@ -1,5 +1,6 @@
 // What macros, aggregates and options call to fill in a ClassSketch.
 #include <algorithm>
+#include <span>
 
 #include <waybill/reflect/detail/bit_fields.hpp>
 #include <waybill/reflect/detail/member_names.hpp>
@@ -20,6 +21,13 @@ void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows) {
     sketch.members.push_back({.name = std::string(last_identifier(row.spelling)),
                               .type = row.type,
                               .reach = {{}, static_cast<std::ptrdiff_t>(row.offset)}});
+  }
+}
+
+void add_members(ClassSketch& sketch, const void* object, const ConstantRow* rows, std::size_t count) {
+  for (const ConstantRow& row : std::span(rows, count)) {
+    const std::ptrdiff_t offset = static_cast<const volatile char*>(row.address) - static_cast<const char*>(object);
+    add_members(sketch, {{row.spelling, row.type, static_cast<std::size_t>(offset)}});
   }
 }
 

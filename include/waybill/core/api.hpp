@@ -6,3 +6,10 @@
 #else
 #define WAYBILL_API
 #endif
+
+/// For code that each class of a user's brings and that seldom runs. It is made small, which shortens their builds.
+#if defined(__GNUC__)
+#define WAYBILL_DETAIL_SELDOM __attribute__((cold))
+#else
+#define WAYBILL_DETAIL_SELDOM
+#endif

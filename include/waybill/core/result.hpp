@@ -47,7 +47,7 @@ class [[nodiscard]] Result {
     construct_from(std::move(other));
     return *this;
   }
-  Result& operator=(const Error& error) noexcept {
+  WAYBILL_DETAIL_SELDOM Result& operator=(const Error& error) noexcept {
     const Error kept = error;  // It may be part of this result.
     destroy();
     std::construct_at(&error_, kept);

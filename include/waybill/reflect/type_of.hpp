@@ -34,6 +34,16 @@ void destroy(const Type& /*type*/, void* object) {
   std::destroy_at(static_cast<T*>(object));
 }
 
+template <class T>
+WAYBILL_DETAIL_SELDOM void construct_class(const Type& /*type*/, void* where) {
+  ::new (where) T();
+}
+
+template <class T>
+WAYBILL_DETAIL_SELDOM void destroy_class(const Type& /*type*/, void* object) {
+  std::destroy_at(static_cast<T*>(object));
+}
+
 template <class T, class First, class... Rest>
 constexpr void fill_in_holder(Table& table, TypeList<First, Rest...> /*parts*/) {
   constexpr Form form = Classified<T>::form;
@@ -46,11 +56,22 @@ constexpr void fill_in_holder(Table& table, TypeList<First, Rest...> /*parts*/) 
 }
 
 template <class T>
+constexpr void fill_in_lifetime(Table& table) {
+  constexpr bool needs_destroying = std::is_destructible_v<T> && !std::is_trivially_destructible_v<T>;
+  if constexpr (Classified<T>::form == Form::record) {
+    if constexpr (is_plain<T>()) table.construct = &construct_class<T>;
+    if constexpr (needs_destroying) table.destroy = &destroy_class<T>;
+  } else {
+    if constexpr (is_plain<T>()) table.construct = &construct<T>;
+    if constexpr (needs_destroying) table.destroy = &destroy<T>;
+  }
+}
+
+template <class T>
 constexpr Table make_table() {
   constexpr Form form = Classified<T>::form;
   Table table{.form = form, .size = sizeof(T), .alignment = alignof(T)};
-  if constexpr (is_plain<T>()) table.construct = &construct<T>;
-  if constexpr (std::is_destructible_v<T> && !std::is_trivially_destructible_v<T>) table.destroy = &destroy<T>;
+  fill_in_lifetime<T>(table);
   if constexpr (form == Form::record || form == Form::enumeration || form == Form::converted) {
     table.spelling = &type_spelling<T>;
   }

@@ -27,12 +27,20 @@ struct MemberRow {
   std::size_t offset;
 };
 
+/// A `MemberRow` that the compiler can work out: it has the member's address within some object.
+struct ConstantRow {
+  const char* spelling;
+  const Type* type;
+  const volatile void* address;
+};
+
 using Cast = void* (*)(void* object);
 using KeyHook = std::string (*)(std::string_view member);
 
 WAYBILL_API void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual);
 /// A row with no type is a skipped member.
 WAYBILL_API void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows);
+WAYBILL_API void add_members(ClassSketch& sketch, const void* object, const ConstantRow* rows, std::size_t count);
 /// Keeps the members in the order of their offsets. A bit-field, at offset 0, follows the member before it.
 WAYBILL_API void add_member(ClassSketch& sketch, const char* name, const Type* type, std::size_t offset);
 WAYBILL_API void set_key_hook(ClassSketch& sketch, KeyHook hook);

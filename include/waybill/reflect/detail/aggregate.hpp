@@ -123,14 +123,16 @@ const Type* member_type() {
 }
 
 template <class T, class... Members, std::size_t... Index>
-void add_aggregate_members(ClassSketch& sketch, const MembersAt<Members...>& members,
+void add_aggregate_members(ClassSketch& sketch, [[maybe_unused]] const MembersAt<Members...>& members,
                            std::index_sequence<Index...> /*indices*/) {
   constexpr auto& at = members_of<T, sizeof...(Members)>.addresses;
-  const auto offset = [&members](std::size_t index) { return offset_within(&blank<T>, members.addresses[index]); };
   // Most classes need no look at each member while they compile.
   if constexpr (Access::skipped<T>().empty() && (is_supported<Members>() && ...)) {
-    add_members(sketch, {{member_spelling<at[Index]>(), &type_for<std::remove_cv_t<Members>>, offset(Index)}...});
+    static constexpr ConstantRow rows[] = {
+        {member_spelling<at[Index]>(), &type_for<std::remove_cv_t<Members>>, at[Index].at}...};
+    add_members(sketch, &blank<T>, rows, sizeof...(Members));
   } else {
+    const auto offset = [&members](std::size_t index) { return offset_within(&blank<T>, members.addresses[index]); };
     add_members(sketch, {{member_spelling<at[Index]>(), member_type<T, Members, at[Index]>(), offset(Index)}...});
   }
 }

@@ -91,7 +91,7 @@ inline constexpr ExtensionOperations extension_operations{
 #endif
 /// `object` is exactly a `T`, so its destructor need not be virtual.
 template <class T>
-void dispose(const Type& /*type*/, void* object) {
+WAYBILL_DETAIL_SELDOM void dispose(const Type& /*type*/, void* object) {
   delete static_cast<T*>(object);
 }
 #if defined(__GNUC__)
