@@ -83,7 +83,7 @@ def cells(rows: list[Row]) -> list[list[str]]:
 
 def table(rows: list[Row]) -> str:
     """Markdown that also reads well in a terminal."""
-    works = [row.work for row in rows]
+    works = sorted((row.work for row in rows), key=lambda work: work.endswith("run-time classes"))
     lines = [["work", "Waybill", "against", "ratio", "target", "met", "other peers"]]
     for _, group in groupby(sorted(rows, key=lambda row: works.index(row.work)), lambda row: row.work):
         lines += cells(list(group))
