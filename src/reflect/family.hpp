@@ -17,7 +17,7 @@ struct Kin {
 };
 
 /// A snapshot, which never changes.
-struct Family {
+struct WAYBILL_API Family {
   /// Null for the family of all classes.
   const Type* base = nullptr;
   const RegistryState* registry = nullptr;
@@ -44,9 +44,9 @@ struct Family {
 };
 
 /// Just these classes, in this order.
-std::unique_ptr<Family> family_from(const std::vector<const Type*>& classes);
+WAYBILL_API std::unique_ptr<Family> family_from(const std::vector<const Type*>& classes);
 
-const Family& build_family(const Type* base, RegistryState& registry);
+WAYBILL_API const Family& build_family(const Type* base, RegistryState& registry);
 
 inline const Family& family_of(const Type& base, RegistryState& registry) {
   const Family* last = class_info(base).family.load(std::memory_order_acquire);

@@ -155,7 +155,7 @@ struct EnumInfo : TypeInfo {
 
 /// A compiled type's info lasts as long as the process. A run-time type makes its own with one of the `make_`
 /// functions, keeps it, and stores it in its state before anyone else sees the type.
-const TypeInfo& build_info(const Type& type);
+WAYBILL_API const TypeInfo& build_info(const Type& type);
 std::shared_ptr<TypeInfo> make_info(const Type& type);
 std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch);
 std::shared_ptr<EnumInfo> make_enum_info(std::vector<EnumInfo::Entry> entries, bool flags);

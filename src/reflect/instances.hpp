@@ -22,16 +22,16 @@ struct ObjectAccess {
   static Reference release(Object& object) noexcept { return std::exchange(object.held_, {}); }
 };
 
-Error cannot_construct(const Type& type);
+WAYBILL_API Error cannot_construct(const Type& type);
 
 /// A new object of a class, on the heap.
 Result<void*> create_instance(const Type& type, const Construction& construction);
 
 /// Whether a C++ pointer to `declared` can own an object of `actual`, which is a `declared`.
-Result<void> can_point_to(const Type& declared, const Type& actual);
+WAYBILL_API Result<void> can_point_to(const Type& declared, const Type& actual);
 
 /// Memory for one value, which is destroyed with it once it has been constructed.
-class Temporary {
+class WAYBILL_API Temporary {
  public:
   explicit Temporary(const Type& type);
   /// In memory that is the caller's.

@@ -32,7 +32,9 @@ foreach(page IN LISTS pages)
   endif()
 endforeach()
 
-add_test(NAME Docs.Runners COMMAND ${python} ${here}/runners_test.py ${CMAKE_CXX_COMPILER})
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME Docs.Runners COMMAND ${python} ${here}/runners_test.py ${CMAKE_CXX_COMPILER})
+endif()
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 180 LABELS docs)
