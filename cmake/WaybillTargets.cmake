@@ -106,6 +106,9 @@ function(waybill_finish_libraries)
     set_target_properties(waybill_helpers PROPERTIES
       POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_link_libraries(waybill PRIVATE $<BUILD_INTERFACE:waybill_helpers>)
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+      target_link_options(waybill PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/hidden.map")
+    endif()
   endif()
 endfunction()
 
