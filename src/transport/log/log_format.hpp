@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include <waybill/core/api.hpp>
 #include <waybill/core/buffer.hpp>
 
 namespace waybill::transport {
@@ -20,13 +19,13 @@ struct LogHeader {
 };
 
 /// Reads `log_header_size` bytes. The values are not checked.
-WAYBILL_API LogHeader read_log_header(const char* bytes) noexcept;
+LogHeader read_log_header(const char* bytes) noexcept;
 
 /// Appends the record of a packet that is already framed, and no larger than `largest_log_packet`.
-WAYBILL_API void append_log_packet(Buffer& log, double milliseconds, std::string_view packet);
+void append_log_packet(Buffer& log, double milliseconds, std::string_view packet);
 
 /// Appends the record of a message, framed as `size4`, which is what `replay:` expects by default. False, with nothing
 /// appended, if the message is too large for a record.
-WAYBILL_API bool append_log_message(Buffer& log, double milliseconds, std::string_view message);
+bool append_log_message(Buffer& log, double milliseconds, std::string_view message);
 
 }  // namespace waybill::transport
