@@ -33,15 +33,15 @@ void Conduit::shake_hands(Done done) {
 // Messages written to a server that is about to refuse us would count as sent. Some servers give no sign of
 // accepting, so silence passes for one.
 void Conduit::await_acceptance(Done done) {
-  const auto patience = std::make_shared<asio::steady_timer>(get_executor(), std::chrono::seconds(1));
+  const auto silence = std::make_shared<asio::steady_timer>(get_executor(), std::chrono::seconds(1));
   const auto over = std::make_shared<bool>(false);
-  patience->async_wait([this, over, keeps_us_alive = done](Fault cancelled) {
+  silence->async_wait([this, over, keeps_us_alive = done](Fault cancelled) {
     if (!cancelled && !std::exchange(*over, true)) socket_.cancel(cancelled);
   });
   persist([this] { return tls_->try_confirm(); },
-          [this, patience, over, done = std::move(done)](Fault fault, std::size_t /*bytes*/) {
+          [this, silence, over, done = std::move(done)](Fault fault, std::size_t /*bytes*/) {
             const bool silent = std::exchange(*over, true) && fault == asio::error::operation_aborted;
-            patience->cancel();
+            silence->cancel();
             done(silent && socket_.is_open() ? Fault() : fault, 0);
           });
 }
