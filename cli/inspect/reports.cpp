@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "core/text.hpp"
+#include "core/utf8.hpp"
 #include "frame/advice.hpp"
 #include "frame/builtin.hpp"
 #include "frame/rules.hpp"
@@ -25,7 +26,7 @@ double milliseconds_of(std::chrono::system_clock::duration time) {
 
 /// At most `most` bytes of UTF-8, without splitting a character.
 std::string_view start_of(std::string_view text, std::size_t most) {
-  while (most < text.size() && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80U) --most;
+  while (most < text.size() && is_continuation(text[most])) --most;
   return text.substr(0, most);
 }
 

@@ -20,8 +20,6 @@ bool steers_terminals(char32_t c) noexcept {
   return control || line_or_direction;
 }
 
-bool is_continuation(char c) noexcept { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
-
 /// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);

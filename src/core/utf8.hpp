@@ -7,11 +7,14 @@
 
 namespace waybill {
 
+/// Whether `c` continues a character, and so cannot start one.
+constexpr bool is_continuation(char c) noexcept { return (c & 0xC0) == 0x80; }
+
 /// The length of the well-formed sequence that starts with the non-ASCII byte at `at`, or 0 if there is none.
 /// Overlong forms, surrogates and values above U+10FFFF are not well formed.
 inline std::size_t utf8_sequence_length(const char* at, const char* end) noexcept {
   const auto byte = [at](int index) -> unsigned { return static_cast<unsigned char>(at[index]); };
-  const auto continues = [&](int index) { return (byte(index) & 0xC0U) == 0x80U; };
+  const auto continues = [at](int index) { return is_continuation(at[index]); };
   const unsigned lead = byte(0);
   if (lead < 0xE0) return lead >= 0xC2 && end - at >= 2 && continues(1) ? 2 : 0;
   if (lead < 0xF0) {

@@ -12,6 +12,7 @@
 #endif
 
 #include "core/text.hpp"
+#include "core/utf8.hpp"
 
 namespace waybill::json {
 
@@ -19,8 +20,6 @@ inline constexpr std::ptrdiff_t lane_count = 16;
 
 /// A byte that ends the plain part of a string: a quote, a backslash, a control character or a non-ASCII byte.
 constexpr bool is_special(char c) noexcept { return c == '"' || c == '\\' || static_cast<signed char>(c) < 0x20; }
-
-constexpr bool is_continuation(char c) noexcept { return (c & 0xC0) == 0x80; }
 
 /// Whether the byte at `at` cannot follow the three before it in UTF-8, given that they could.
 constexpr bool is_ill_formed(const char* at) noexcept {
