@@ -1,10 +1,15 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/limits.h>
+#include <sys/xattr.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <string>
 
 #include "core/file_system.hpp"
 
@@ -48,11 +53,31 @@ std::error_code close_after(int file, std::error_code error) noexcept {
   return ::close(file) == 0 || errno == EINTR || error ? error : last_error();
 }
 
+/// Access lists, security labels and users' own notes. Without its list, a file's group would get the rights that the
+/// list gave to others.
+void copy_attributes([[maybe_unused]] const fs::path& from, [[maybe_unused]] int file) {
+#ifdef __linux__
+  ::fremovexattr(file, "system.posix_acl_access");  // A new file takes one from its folder.
+  if (::listxattr(from.c_str(), nullptr, 0) <= 0) return;
+  std::string names(XATTR_LIST_MAX, '\0');
+  std::string value(XATTR_SIZE_MAX, '\0');
+  names.resize(std::max<ssize_t>(0, ::listxattr(from.c_str(), names.data(), names.size())));
+  for (std::string_view rest = names; !rest.empty(); rest.remove_prefix(rest.find('\0') + 1)) {
+    const char* name = rest.data();  // Each name ends in a NUL.
+    // The others of this kind vouch for the old contents.
+    if (rest.starts_with("security.") && !rest.starts_with("security.selinux")) continue;
+    const ssize_t size = ::getxattr(from.c_str(), name, value.data(), value.size());
+    if (size >= 0) ::fsetxattr(file, name, value.data(), static_cast<std::size_t>(size), 0);
+  }
+#endif
+}
+
 /// Only root may give a file away, but its owner may still choose among their own groups. A file system without
 /// owners or modes refuses these calls, and has nothing to keep.
-void copy_permissions(const struct stat& from, int file) noexcept {
+void copy_permissions(const fs::path& path, const struct stat& from, int file) {
   [[maybe_unused]] const bool group_kept =
       ::fchown(file, from.st_uid, from.st_gid) == 0 || ::fchown(file, static_cast<uid_t>(-1), from.st_gid) == 0;
+  copy_attributes(path, file);
   ::fchmod(file, from.st_mode & 07777);
 }
 
@@ -123,7 +148,7 @@ std::error_code replace(const fs::path& target, const fs::path& spare, std::stri
   if (file < 0) return last_error();
 
   std::error_code error = write_all(file, contents);
-  if (exists) copy_permissions(old, file);
+  if (exists) copy_permissions(target, old, file);
   error = close_after(file, error ? error : sync_file(file));
   if (!error && std::rename(spare.c_str(), target.c_str()) != 0) error = last_error();
   if (error) {

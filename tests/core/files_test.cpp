@@ -11,6 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
+#ifdef __linux__
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/xattr.h>
+#endif
 
 #include <waybill/core/limits.hpp>
 
@@ -145,6 +150,66 @@ TEST_F(Files, AKilledSaveLeavesTheOldFileOrTheNew) {
     const std::string contents = contents_of(file);
     ASSERT_TRUE(contents == versions[0] || contents == versions[1]) << contents.size() << " bytes";
   }
+}
+
+#endif
+#ifdef __linux__
+
+TEST_F(Files, AFullDiskLeavesTheOldFileAndNothingElse) {
+  constexpr int cannot = 77;
+  const auto fill_and_save = [&] {
+    put_contents(file, "old");
+    const bool refused = fails(replace_file(file, std::string(100'000, 'x')), ErrorCode::io, {"no space left"});
+    put_contents(folder / "ballast", std::string(100'000, 'x'));
+    const bool still_refused = fails(replace_file(file, "new"), ErrorCode::io, {"scene.json", "no space left"});
+    const bool intact = contents_of(file) == "old" && file_count() == 2;
+    fs::remove(folder / "ballast");
+    return refused && still_refused && intact && replace_file(file, "new") && contents_of(file) == "new";
+  };
+  // The child mounts a disk of 64 KiB that only it can see.
+  const pid_t child = start([&] {
+    if (unshare(CLONE_NEWNS) != 0 || mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0 ||
+        mount("small", folder.path().c_str(), "tmpfs", 0, "size=64k") != 0) {
+      _exit(cannot);
+    }
+    return fill_and_save();
+  });
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == cannot) GTEST_SKIP() << "this needs the right to mount a tmpfs";
+  EXPECT_EQ(status, 0);
+}
+
+std::string attribute_of(const fs::path& path, const char* name) {
+  std::string value(100, '\0');
+  const ssize_t size = getxattr(path.c_str(), name, value.data(), value.size());
+  return size < 0 ? "none" : value.substr(0, size);
+}
+
+TEST_F(Files, KeepTheirOwnAccessListAndGainNoOther) {
+  // user::rw-, user:7:rw-, group::---, mask::rw-, other::---, as the kernel stores it.
+  const std::string list(
+      "\2\0\0\0"
+      "\1\0\6\0\xFF\xFF\xFF\xFF"
+      "\2\0\6\0\7\0\0\0"
+      "\4\0\0\0\xFF\xFF\xFF\xFF"
+      "\x10\0\6\0\xFF\xFF\xFF\xFF"
+      "\x20\0\0\0\xFF\xFF\xFF\xFF",
+      44);
+  const char* const access = "system.posix_acl_access";
+  put_contents(file, "old");
+  put_contents(folder / "plain", "old");
+  if (setxattr(file.c_str(), access, list.data(), list.size(), 0) != 0 ||
+      setxattr(file.c_str(), "user.note", "mine", 4, 0) != 0) {
+    GTEST_SKIP() << "this file system has no access lists, or no attributes of users";
+  }
+  ASSERT_TRUE(succeeds(replace_file(file, "new")));
+  EXPECT_EQ(attribute_of(file, access), list);
+  EXPECT_EQ(attribute_of(file, "user.note"), "mine");
+
+  ASSERT_EQ(setxattr(folder.path().c_str(), "system.posix_acl_default", list.data(), list.size(), 0), 0);
+  ASSERT_TRUE(succeeds(replace_file(folder / "plain", "new")));
+  EXPECT_EQ(attribute_of(folder / "plain", access), "none");
 }
 
 #endif
