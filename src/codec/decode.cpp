@@ -45,6 +45,10 @@ const char* Decoder::read_root(const char* at, Reference root) {
     root = *actual;
     root_type_ = root.type;
   }
+  if (form == Form::record && !updating_ && !strict() && try_null(at) != nullptr) {
+    const Plan& plan = plan_of(*root.type);
+    if (!plan.required.empty()) return missing_key(at, plan, plan.required.front());
+  }
   if (form == Form::object && peek(at) == '{') {
     return read_any_object(at, table_of(*root.type).element, *static_cast<Object*>(root.address), true);
   }
