@@ -63,6 +63,7 @@ TEST(Value, CannotBeIndexedAsAnotherKind) {
   Value number = 1;
   EXPECT_THROW(number["key"] = 2, Exception);
   EXPECT_THROW(number.push_back(2), Exception);
+  EXPECT_THROW(Value::array()[-1], Exception);
   EXPECT_EQ(number, 1);
   EXPECT_TRUE(std::as_const(number)["key"][3].is_null());
 }

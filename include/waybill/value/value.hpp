@@ -92,8 +92,10 @@ class WAYBILL_API Value {
     if (!is_object() && !is_null()) detail::no_value(is_not("an object"));
     return find_or_add(key);
   }
-  /// Lengthens the array with nulls if it must, and turns a null into an array.
+  /// Lengthens the array with nulls if it must, and turns a null into an array. On a value of another kind, or for an
+  /// index that no array can have, such as -1, it fails as `Result::value()` does.
   Value& operator[](std::size_t index) {
+    if (index >= (std::numeric_limits<std::uint32_t>::max)()) detail::no_value(no_such(index));
     while (elements().size() <= index) push_back({});
     return elements()[index];
   }
