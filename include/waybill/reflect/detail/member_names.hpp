@@ -34,7 +34,10 @@ constexpr bool is_among(std::string_view skipped, const char* spelling) noexcept
 /// A name as a template argument, so that the compiler prints it.
 template <std::size_t Size>
 struct Named {
-  constexpr explicit Named(std::string_view text) { text.copy(name, Size); }
+  constexpr explicit Named(std::string_view text) {
+    text.copy(name, Size);
+    name[Size] = '\0';  // Unless this is assigned, clang prints a name of 8, 16 or 32 bytes as numbers.
+  }
   char name[Size + 1] = {};
 };
 
