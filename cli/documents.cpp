@@ -111,9 +111,10 @@ Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, const 
   const std::optional<std::string_view> name = class_name(text);
   const Result<const Type*> type = type_for(text, name);
   if (!type) return type.error();
-  detail::Temporary room(**type);
-  if (!room.construct()) return detail::cannot_construct(**type);
-  const detail::Reference object{*type, room.address()};
+  const Type& held = holder_for(**type, text);
+  detail::Temporary room(held);
+  if (!room.construct()) return detail::cannot_construct(held);
+  const detail::Reference object{&held, room.address()};
   Result<void> read = rules_.use == Use::file ? detail::read_from(text, object, detail::Into::fresh, options)
                                               : codec::read_message(text, object, options);
   if (!read) return read;
@@ -156,6 +157,14 @@ Result<const Type*> Documents::type_for(std::string_view text, std::optional<std
                             " defines no class; if it is a sample, give it to waybill schema infer first")
                    : concat("this has no envelope, and the schema's root names no class; add --type with one of ",
                             listed(names, "or")));
+}
+
+// Weak and shared pointers may lead back to the outermost object, which a shared pointer must then own.
+const Type& Documents::holder_for(const Type& type, std::string_view text) {
+  if (type.kind() != Type::Kind::record || text.find(R"("$ref")") == std::string_view::npos) return type;
+  const Type*& pointer = shared_pointers_[&type];
+  if (pointer == nullptr) pointer = &made_types_.pointer(&type, detail::Ownership::shared);
+  return *pointer;
 }
 
 std::optional<std::string_view> Documents::class_name(std::string_view text) {

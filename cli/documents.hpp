@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 #include <waybill/reflect/registry.hpp>
 
 #include "arguments.hpp"
+#include "reflect/runtime.hpp"
 
 namespace waybill::cli {
 
@@ -64,6 +66,7 @@ class Documents {
   Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);
   Result<void> rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options);
   Result<const Type*> type_for(std::string_view text, std::optional<std::string_view> name) const;
+  const Type& holder_for(const Type& type, std::string_view text);
 
   DocumentRules rules_;
   std::unique_ptr<Registry> registry_;
@@ -71,6 +74,8 @@ class Documents {
   const Type* root_ = nullptr;
   const Type* declared_ = nullptr;
   std::string name_storage_;
+  detail::RuntimeTypes made_types_;
+  std::map<const Type*, const Type*> shared_pointers_;
 };
 
 }  // namespace waybill::cli
