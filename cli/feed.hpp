@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "documents.hpp"
+#include "input.hpp"
 #include "printer.hpp"
 #include "splitter.hpp"
 

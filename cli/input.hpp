@@ -1,7 +1,6 @@
 // Files and standard input, whole or a piece at a time. The name `-` is standard input.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -10,6 +9,8 @@
 
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
+
+#include "text_source.hpp"
 
 namespace waybill::cli {
 
@@ -21,36 +22,24 @@ Result<void> read_whole(std::string_view name, Buffer& out, std::uint64_t max_fi
 /// Fails if the file is absent or a folder. Gives its size, where it has one.
 Result<std::optional<std::uint64_t>> probe_input(std::string_view name);
 
-class Input {
+class Input final : public TextSource {
  public:
   /// `keep_waiting` is asked ten times a second while no bytes come, and can end the wait with an error.
   Input(std::string_view name, std::function<Result<void>()> keep_waiting);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
-  ~Input();
+  ~Input() override;
 
-  /// Empty at the end. The view lasts until the next call.
-  Result<std::string_view> read_bytes();
-  /// Appends more of the input as UTF-8, with every line end as LF. False at the end.
-  Result<bool> read_text(std::string& text);
-
+  Result<std::string_view> read_bytes() override;
   [[nodiscard]] std::uint64_t bytes_read() const noexcept { return bytes_read_; }
 
  private:
-  bool detect_encoding(bool ended);
-  Result<void> decode(std::string& text, bool ended);
-  void append_lines(std::string& text, std::string_view piece);
-
   std::string name_;
   std::function<Result<void>()> keep_waiting_;
   int file_ = -1;
   bool ended_ = false;
   std::uint64_t bytes_read_ = 0;
   std::string chunk_;
-  std::string undecoded_;
-  std::size_t unit_size_ = 0;  ///< 0 until the encoding is known.
-  bool big_endian_ = false;
-  bool after_return_ = false;
 };
 
 }  // namespace waybill::cli

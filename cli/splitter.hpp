@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "input.hpp"
+#include "text_source.hpp"
 
 namespace waybill::cli {
 
@@ -26,7 +26,7 @@ class Splitter {
   };
 
   /// A piece of more than `most` bytes is an error. With `opens_arrays`, an outermost array gives its elements.
-  Splitter(Input& input, Mode mode, std::size_t most, bool opens_arrays = false) noexcept
+  Splitter(TextSource& input, Mode mode, std::size_t most, bool opens_arrays = false) noexcept
       : input_(&input), mode_(mode), most_(most), opens_arrays_(opens_arrays) {}
 
   /// Nothing at the end. An error has no source unless it is the input's.
@@ -50,7 +50,7 @@ class Splitter {
   Piece take(std::size_t size);
   [[nodiscard]] std::string_view rest() const noexcept { return std::string_view(held_).substr(taken_); }
 
-  Input* input_;
+  TextSource* input_;
   Mode mode_;
   std::size_t most_;
   bool opens_arrays_;

@@ -125,11 +125,32 @@ void unreal_text(std::string_view input) {
   }
 }
 
+void path(std::string_view input) {
+  constexpr std::string_view start = R"({"Type":"Arm","Body":{"Path":[1,2],"Parts":[null,{"Type":"Part","Body":{}}],
+    "Tools":{"a.b":{"Type":"Probe","Body":{"Setup":{"Slots":{"-2":"x"},"Inner":[{}],"Blob":"AQI="},"Tags":["t"],
+    "Either":{"Type":"Note","Body":{"Text":"n"}},"Any":{"k":[1,{"":2}]}}}}}})";
+  auto arm = required(from_json<std::unique_ptr<Part>>(start), "the object to change can be read");
+  const std::string before = required(to_json(arm), "what was read can be written");
+  const std::string_view field = take_part(input, "\n");
+  const Result<Value> old = get_field<Value>(arm, field);
+  const Result<Value> given = from_json<Value>(input, {.max_depth = 100});
+  // A reference could close a cycle, which would be reported as a leak.
+  if (!accepted(old) || !given || to_json(*given).value().find("$ref") != std::string::npos) return;
+
+  if (accepted(set_field(arm, field, *given))) {
+    required(to_json(arm), "what was set can be written");
+  } else {
+    require_same(required(to_json(arm), "it can still be written"), before, "a refusal changes nothing");
+    required(set_field(arm, field, *old), "a field takes its own value");
+  }
+}
+
 void schema(std::string_view input) {
   Registry registry;
   std::vector<Error> warnings;
-  const Result<void> loaded =
-      classes_from_json(take_part(input, "\n---\n"), {.registry = &registry, .warnings = &warnings, .max_depth = 100});
+  const std::string_view text = take_part(input, "\n---\n");
+  check_header(text);
+  const Result<void> loaded = classes_from_json(text, {.registry = &registry, .warnings = &warnings, .max_depth = 100});
   std::ranges::for_each(warnings, check_error);
   if (!accepted(loaded)) return require(registry.classes().empty(), "a schema with an error defines nothing");
   for (const Type* type : registry.classes()) {

@@ -18,7 +18,7 @@ namespace {
 namespace fuzz = waybill::fuzz;
 using Target = void (*)(std::string_view input);
 
-constexpr std::array<std::pair<std::string_view, Target>, 8> targets{{
+constexpr std::array<std::pair<std::string_view, Target>, 11> targets{{
     {"json_strict", fuzz::json_strict},
     {"json", fuzz::json},
     {"classes", fuzz::classes},
@@ -27,6 +27,9 @@ constexpr std::array<std::pair<std::string_view, Target>, 8> targets{{
     {"framing", fuzz::framing},
     {"log", fuzz::log},
     {"address", fuzz::address},
+    {"path", fuzz::path},
+    {"stream", fuzz::stream},
+    {"inference", fuzz::inference},
 }};
 
 Target chosen = nullptr;

@@ -22,6 +22,15 @@ void schema(std::string_view input);
 void framing(std::string_view input);
 void log(std::string_view input);
 void address(std::string_view input);
+/// A line with a field's path, and then JSON to set that field to.
+void path(std::string_view input);
+/// What `waybill send` reads. Its length chooses among lines, lenient and strict JSON, and whether arrays are opened.
+void stream(std::string_view input);
+/// A sample on each line.
+void inference(std::string_view input);
+
+/// Generates C++ from the schema, if it loads.
+void check_header(std::string_view schema);
 
 inline void require(bool holds, std::string_view promise, std::string_view evidence = {}) {
   if (holds) return;

@@ -1,0 +1,131 @@
+// What the command line reads: a stream of values, and samples to make a schema and a header from.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <waybill/codec/convert.hpp>
+
+#include "codec/message.hpp"
+#include "core/utf8.hpp"
+#include "reflect/instances.hpp"
+#include "schema/generating.hpp"
+#include "schema/inferring.hpp"
+#include "schema/loading.hpp"
+#include "splitter.hpp"
+#include "targets.hpp"
+
+namespace waybill::fuzz {
+namespace {
+
+using Mode = cli::Splitter::Mode;
+
+class Pipe final : public cli::TextSource {
+ public:
+  Pipe(std::string_view bytes, std::size_t piece_size) : TextSource("pipe"), rest_(bytes), piece_size_(piece_size) {}
+
+  Result<std::string_view> read_bytes() override {
+    const std::string_view piece = rest_.substr(0, piece_size_);
+    rest_.remove_prefix(piece.size());
+    return piece;
+  }
+
+ private:
+  std::string_view rest_;
+  std::size_t piece_size_;
+};
+
+/// Each piece with its place, a line each. Nothing after a fault in the encoding, which may cost a whole read.
+std::optional<std::string> split(std::string_view input, std::size_t piece_size, Mode mode, bool opens_arrays) {
+  Pipe pipe(input, piece_size);
+  cli::Splitter splitter(pipe, mode, limits::max_message, opens_arrays);
+  std::string found;
+  for (;;) {
+    const Result<std::optional<cli::Piece>> next = splitter.next();
+    if (!accepted(next)) {
+      return next.error().code() == ErrorCode::encoding ? std::nullopt : std::optional(found + next.error().message());
+    }
+    if (!*next) return found;
+    found += concat((*next)->line, ":", (*next)->column, " ", (*next)->text, "\n");
+  }
+}
+
+/// Whether `written` is `sample`, apart from keys that hold null.
+bool keeps(const Value& written, const Value& sample) {
+  if (sample.is_array()) return written.is_array() && std::ranges::equal(written.elements(), sample.elements(), keeps);
+  if (!sample.is_object()) return written == sample;
+  const auto is_kept = [&](const auto& member) { return keeps(written[member.key], member.value); };
+  const auto is_known = [&](const auto& member) { return member.value.is_null() || sample.contains(member.key); };
+  return written.is_object() && std::ranges::all_of(sample.members(), is_kept) &&
+         std::ranges::all_of(written.members(), is_known);
+}
+
+/// `sample` as `waybill convert --schema` reads and writes it.
+Value through_classes(const std::string& sample, const Type* root, const Registry& registry) {
+  const ReadOptions options{.refuse_unknown_keys = true, .registry = &registry, .allow_cycles = false};
+  std::string storage;
+  const std::optional<std::string_view> name = codec::class_name_in(sample, storage, options);
+  const Type* named = name ? codec::find_class(nullptr, *name, options).value_or(nullptr) : nullptr;
+  require(named != nullptr || root != nullptr, "the schema has a class for each sample", sample);
+
+  const Type& type = named != nullptr ? *named : *root;
+  detail::Temporary room(type);
+  require(room.construct(), "an inferred type can be constructed");
+  const detail::Reference object{&type, room.address()};
+  const Result<void> read = detail::read_from(sample, object, detail::Into::fresh, options);
+  if (!read) require(false, "the schema takes each sample", concat(sample, ": ", read.error().message()));
+  Buffer out;
+  if (named != nullptr) {
+    required(codec::append_message(object, out, {}), "a sample can be sent");
+  } else {
+    required(detail::write_json(object, out, {}), "a sample can be written");
+  }
+  return required(from_json<Value>(out.view()), "what is written is JSON");
+}
+
+}  // namespace
+
+void stream(std::string_view input) {
+  const std::size_t choice = input.size() % 5;
+  const Mode mode = choice == 0 ? Mode::lines : choice <= 2 ? Mode::json : Mode::strict_json;
+  const std::optional<std::string> whole = split(input, input.size(), mode, choice % 2 == 0);
+  for (const std::size_t piece_size : {std::size_t{1}, 2 + (input.size() % 40)}) {
+    const std::optional<std::string> in_pieces = split(input, piece_size, mode, choice % 2 == 0);
+    if (whole && in_pieces) require_same(*in_pieces, *whole, "where reads end changes no value and no place");
+  }
+}
+
+void inference(std::string_view input) {
+  schema::Inference inference("Message", false);
+  std::vector<Value> samples;
+  while (!input.empty()) {
+    Result<Value> sample = from_json<Value>(take_part(input, "\n"), {.max_depth = 50});
+    if (sample) inference.add(samples.emplace_back(std::move(*sample)));
+  }
+  if (samples.empty()) return;
+  const std::string text = required(to_json(inference.schema()), "an inferred schema can be written");
+
+  Registry registry;
+  std::vector<Error> warnings;
+  const Type* root =
+      required(schema::load(text, {}, {.registry = &registry, .warnings = &warnings}), "this loads: " + text);
+  for (const Value& sample : samples) {
+    const std::string given = required(to_json(sample), "what was read can be written");
+    const Value written = through_classes(given, root, registry);
+    require(keeps(written, required(from_json<Value>(given), "what is written is JSON")), "no sample loses anything",
+            concat(given, "  became  ", to_json(written).value(), "  under  ", text));
+  }
+  check_header(text);
+}
+
+void check_header(std::string_view schema) {
+  Registry registry;
+  std::vector<Error> warnings;
+  schema::Model model;
+  if (!schema::load({schema}, {.registry = &registry, .warnings = &warnings, .max_depth = 100}, model)) return;
+  const Result<std::string> header = schema::generate_header(model, "fuzz.json", "");
+  if (!accepted(header)) return;
+  const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n'; };
+  require(is_utf8(*header) && std::ranges::none_of(*header, is_control), "a header is plain text", *header);
+}
+
+}  // namespace waybill::fuzz
