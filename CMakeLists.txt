@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(waybill VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/waybill/core/version.hpp version REGEX "^#define WAYBILL_VERSION_")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+project(waybill VERSION ${version} LANGUAGES CXX
   DESCRIPTION "C++ objects to JSON and back by reflection, delivered to other programs")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -17,6 +21,10 @@ option(WAYBILL_PRECOMPILE_HEADERS "Precompile the headers that all tests include
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(WaybillTargets)
+if(WIN32 AND BUILD_SHARED_LIBS AND PROJECT_IS_TOP_LEVEL)
+  # Windows looks for a DLL beside the program.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
 
 add_subdirectory(src)
 waybill_finish_libraries()

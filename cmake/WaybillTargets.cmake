@@ -24,7 +24,7 @@ function(waybill_configure target)
 endfunction()
 
 # One of the two installed libraries. Each layer's folder adds its own sources to it.
-function(waybill_add_library target public_name)
+function(waybill_add_library target public_name export_macro)
   add_library(${target})
   add_library(waybill::${public_name} ALIAS ${target})
   waybill_configure(${target})
@@ -33,6 +33,7 @@ function(waybill_add_library target public_name)
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${public_name}
+    DEFINE_SYMBOL ${export_macro}
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
@@ -40,6 +41,11 @@ function(waybill_add_library target public_name)
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   if(BUILD_SHARED_LIBS)
     target_compile_definitions(${target} PUBLIC WAYBILL_SHARED)
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+      target_link_options(${target} PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+    endif()
+    # Exported classes have members of the standard's, and bases too.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:MSVC>:/wd4251;/wd4275>")
   endif()
 endfunction()
 
@@ -101,6 +107,7 @@ function(waybill_finish_libraries)
   if(TARGET waybill)
     get_target_property(sources waybill_json SOURCES)
     list(FILTER sources INCLUDE REGEX "/core/[^/]+$")
+    list(FILTER sources EXCLUDE REGEX "/(buffer|error)\\.cpp$")
     add_library(waybill_helpers STATIC ${sources})
     waybill_configure(waybill_helpers)
     target_include_directories(waybill_helpers PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
@@ -108,9 +115,7 @@ function(waybill_finish_libraries)
     set_target_properties(waybill_helpers PROPERTIES
       POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_link_libraries(waybill PRIVATE $<BUILD_INTERFACE:waybill_helpers>)
-    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-      target_link_options(waybill PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/hidden.map")
-    endif()
+    waybill_join_sources(waybill_helpers)
   endif()
 endfunction()
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Build and test with each other compiler, or those named: clang, gcc16 (which CXX26 names), aarch64.
+# Build and test in each other way, or those named: clang, gcc16 (which CXX26 names), aarch64, shared.
 source scripts/lib/common.sh
 
 prepare_clang() {
@@ -19,10 +19,14 @@ prepare_aarch64() {
   configure aarch64
 }
 
+prepare_shared() {
+  configure shared
+}
+
 need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
-[[ $# -gt 0 ]] || set -- clang gcc16 aarch64
+[[ $# -gt 0 ]] || set -- clang gcc16 aarch64 shared
 for preset in "$@"; do
-  declare -F "prepare_$preset" >/dev/null || fail "./dev matrix takes clang, gcc16 or aarch64, not \"$preset\"."
+  declare -F "prepare_$preset" >/dev/null || fail "./dev matrix takes clang, gcc16, aarch64 or shared, not \"$preset\"."
   "prepare_$preset"
   build "$preset"
   ctest --test-dir "build/$preset" --output-on-failure --no-tests=error --parallel "$JOBS"

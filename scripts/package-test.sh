@@ -3,7 +3,7 @@
 source scripts/lib/common.sh
 
 ! is_installed waybill || fail "The package waybill is installed. Remove it first, since this test would."
-need git
+need git python3
 ./dev package
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -36,6 +36,5 @@ cmake -S fetching -B fetched -G Ninja -DBUILD_SHARED_LIBS=ON --log-level=NOTICE 
 cmake --build fetched --parallel "$JOBS" --target saving sending
 fetched/saving
 fetched/sending
-nm --dynamic --defined-only --demangle fetched/_deps/waybill-build/src/libwaybill{,_json}.so >exported
-! grep -E ' (boost|fast_float|jkj|waybill::(links|transport|frame))::' exported || fail "These should not be exported."
+python3 "$checkout/tests/structure/exports.py" nm fetched/_deps/waybill-build/src/libwaybill{_json,}.so
 say "All three work."

@@ -5,6 +5,8 @@ source scripts/lib/common.sh
 need "${BUILD_PACKAGES[@]}" python3 "${WINDOWS_PACKAGES[@]}"
 configure windows
 build windows
+configure windows-shared
+build windows-shared libraries_test bare released
 
 # Wine gets a Windows of its own, and needs a UTF-8 locale to keep file names whole.
 export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
@@ -19,4 +21,11 @@ wineserver --persistent
 wineboot >build/windows/wine.log 2>&1 || fail "Wine did not start: see build/windows/wine.log."
 
 ctest --test-dir build/windows --output-on-failure --no-tests=error --parallel "$JOBS" "$@"
+
+say "Testing the build with DLLs"
+# Waybill's DLLs lie beside the tests, and MinGW's own are found through WINEPATH.
+WINEPATH=$(for library in libstdc++-6.dll libwinpthread-1.dll; do
+  dirname "$(realpath "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)")"
+done | paste -sd ';') \
+  ctest --test-dir build/windows-shared --output-on-failure --no-tests=error -R '^(Libraries|Released|Classes.WorkW)'
 say "The program is build/windows/bin/waybill.exe"

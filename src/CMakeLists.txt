@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-waybill_add_library(waybill_json json)
+waybill_add_library(waybill_json json WAYBILL_DETAIL_BUILDING_JSON)
 target_link_libraries(waybill_json PUBLIC Threads::Threads)
 # WAYBILL_CLASS needs the standard's preprocessor, which MSVC uses only when asked.
 target_compile_options(waybill_json PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
@@ -16,7 +16,7 @@ waybill_join_sources(waybill_json APART "/((de|en)code_(quick|fields|classes)|va
 
 if(WAYBILL_LINKS)
   find_package(Boost 1.81 CONFIG REQUIRED)
-  waybill_add_library(waybill waybill)
+  waybill_add_library(waybill waybill WAYBILL_DETAIL_BUILDING_LINKS)
   target_link_libraries(waybill PUBLIC waybill::json PRIVATE $<BUILD_INTERFACE:Boost::headers>)
   target_compile_definitions(waybill PRIVATE BOOST_ASIO_NO_DEPRECATED BOOST_ASIO_DISABLE_CO_AWAIT
     BOOST_ASIO_DISABLE_VISIBILITY)

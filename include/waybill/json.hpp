@@ -3,6 +3,7 @@
 
 #include <waybill/codec/convert.hpp>
 #include <waybill/codec/fields.hpp>
+#include <waybill/core/version.hpp>
 #include <waybill/reflect/macros.hpp>
 #include <waybill/reflect/registry.hpp>
 #include <waybill/schema/builder.hpp>

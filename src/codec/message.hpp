@@ -1,4 +1,5 @@
-// What links and the command line need of the codec, beyond the public calls.
+// What links and the command line need of the codec, beyond the public calls. A shared build exports only the part
+// that links need.
 #pragma once
 
 #include <optional>
@@ -36,10 +37,9 @@ WAYBILL_API Result<void> read_message(std::string_view text, detail::Reference o
 WAYBILL_API Result<Object> read_message(std::string_view text, const Type& type, const ReadOptions& options);
 
 /// A document with every key and every number's text as they came.
-WAYBILL_API Result<Value> read_verbatim(std::string_view text, const ReadOptions& options);
+Result<Value> read_verbatim(std::string_view text, const ReadOptions& options);
 
 /// Appends `document` with its numbers as they are, whatever the layout.
-WAYBILL_API Result<void> append_verbatim(const Value& document, Buffer& out, const json::Layout& layout,
-                                         std::size_t max_depth);
+Result<void> append_verbatim(const Value& document, Buffer& out, const json::Layout& layout, std::size_t max_depth);
 
 }  // namespace waybill::codec

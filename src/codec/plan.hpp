@@ -63,7 +63,7 @@ struct Plan {
   std::unique_ptr<Spellings> spellings;
 };
 
-WAYBILL_API const Plan& build_plan(const Type& type, Naming naming, Casing casing);
+const Plan& build_plan(const Type& type, Naming naming, Casing casing);
 
 inline std::size_t plan_slot(Naming naming, Casing casing) noexcept {
   return static_cast<std::size_t>(naming) + (4 * static_cast<std::size_t>(casing));

@@ -3,7 +3,7 @@ target_sources(waybill_json PRIVATE
 target_sources(waybill_json PRIVATE
   base64.cpp date_reader.cpp encoding.cpp files.cpp time_span_text.cpp time_text.cpp)
 if(WIN32)
-  target_sources(waybill_json PRIVATE files_windows.cpp)
+  target_sources(waybill_json PRIVATE files_windows.cpp modules_windows.cpp)
 else()
   target_sources(waybill_json PRIVATE files_posix.cpp)
 endif()

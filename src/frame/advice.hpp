@@ -12,16 +12,16 @@ namespace waybill {
 /// For bytes that fit no frame of `in_use`, starting where a frame should:
 /// `It starts with {"It, so it is probably JSON without a size header: try frame=json.`
 /// Where no other rule is likely, it only shows how they start.
-WAYBILL_API std::string advice_on_stream(const Framing& in_use, std::string_view bytes);
+std::string advice_on_stream(const Framing& in_use, std::string_view bytes);
 
 /// For a message that should have been JSON and was not: a sentence if the rule is the likely cause, as when CR LF
 /// cuts up pretty JSON. Otherwise empty.
-WAYBILL_API std::string advice_on_message(const Framing& in_use, std::string_view message);
+std::string advice_on_message(const Framing& in_use, std::string_view message);
 
 /// ObjectDeliverer's setting for a rule, such as `Size and Body (Size Length 4, Big endian)`. Empty if it has none.
-WAYBILL_API std::string plugin_packet_rule(const Framing& framing);
+std::string plugin_packet_rule(const Framing& framing);
 
 /// `7b 22 49 74 ...`
-WAYBILL_API std::string hex_preview(std::string_view bytes, std::size_t most = 16);
+std::string hex_preview(std::string_view bytes, std::size_t most = 16);
 
 }  // namespace waybill

@@ -18,7 +18,7 @@ namespace waybill {
 class Recogniser;
 
 /// After `feed`, `feed_packet`, `settle` or `finish`, call `next` until it gives nothing or an error.
-class WAYBILL_API Deframer {
+class Deframer {
  public:
   using Next = Result<std::optional<std::string_view>>;
 

@@ -13,7 +13,7 @@ namespace waybill {
 using SharedFraming = std::shared_ptr<const Framing>;
 
 /// The rule that `frame=TEXT` names. Until it has recognised another, `auto` sends as `size4`.
-WAYBILL_API Result<SharedFraming> parse_framing(std::string_view text);
+Result<SharedFraming> parse_framing(std::string_view text);
 
 /// Leaves room for a header at the end of `out`. Append the message, then pass the answer to `end_frame`.
 inline std::size_t begin_frame(const Framing& framing, Buffer& out) {

@@ -16,8 +16,8 @@ enum class Numbers : std::uint8_t {
 };
 
 /// Replaces `value`, unless it fails. A repeated key keeps its first place and its last value, and is a warning.
-WAYBILL_API const char* read_value(Reader& reader, const char* at, Value& value, Numbers numbers);
+const char* read_value(Reader& reader, const char* at, Value& value, Numbers numbers);
 
-WAYBILL_API char* write_value(Writer& writer, char* at, const Value& value);
+char* write_value(Writer& writer, char* at, const Value& value);
 
 }  // namespace waybill::json

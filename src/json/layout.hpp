@@ -22,6 +22,6 @@ struct Layout {
 };
 
 /// Lays out the valid compact JSON that `buffer` holds from `start` on.
-WAYBILL_API void lay_out(Buffer& buffer, std::size_t start, const Layout& layout);
+void lay_out(Buffer& buffer, std::size_t start, const Layout& layout);
 
 }  // namespace waybill::json

@@ -36,7 +36,7 @@ enum class Word : std::uint8_t { null, yes, no, not_a_number, infinity, minus_in
 /// The word that all of `text` spells, in any case.
 std::optional<Word> word_in(std::string_view text) noexcept;
 
-class WAYBILL_API Reader {
+class Reader {
  public:
   explicit Reader(bool strict = false, std::size_t max_depth = limits::max_depth, bool wants_warnings = false) noexcept
       : depth_left_(max_depth), max_depth_(max_depth), strict_(strict), wants_warnings_(wants_warnings) {}
@@ -228,7 +228,7 @@ class WAYBILL_API Reader {
     std::unordered_map<const char*, const char*> ends;
   };
   struct RareDeleter {
-    WAYBILL_API void operator()(Rare* rare) const noexcept;
+    void operator()(Rare* rare) const noexcept;
   };
 
   static constexpr bool starts_token(char c) noexcept { return static_cast<signed char>(c) > ' ' && c != '/'; }

@@ -58,7 +58,7 @@ WAYBILL_INLINE char* put_short_string(char* at, std::string_view text) noexcept 
 /// Null if `text` is not UTF-8, or if it would pass `limit`, after which there must be a few bytes more.
 char* put_string(char* at, const char* limit, std::string_view text) noexcept;
 
-class WAYBILL_API Writer {
+class Writer {
  public:
   /// What `room` guarantees: enough for a key of 32 bytes, a number or short string, and some punctuation.
   static constexpr std::size_t slack = 128;
@@ -137,7 +137,7 @@ class WAYBILL_API Writer {
  private:
   struct Fault;
   struct FaultDeleter {
-    WAYBILL_API void operator()(Fault* fault) const noexcept;
+    void operator()(Fault* fault) const noexcept;
   };
 
   WAYBILL_COLD char* grow(char* at, std::size_t more);

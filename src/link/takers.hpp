@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <waybill/link/typed_handler.hpp>
+#include <waybill/link/detail/typed_handler.hpp>
 
 #include "link/settings.hpp"
 

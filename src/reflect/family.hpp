@@ -17,7 +17,7 @@ struct Kin {
 };
 
 /// A snapshot, which never changes.
-struct WAYBILL_API Family {
+struct Family {
   /// Null for the family of all classes.
   const Type* base = nullptr;
   const RegistryState* registry = nullptr;
@@ -38,9 +38,9 @@ struct WAYBILL_API Family {
   std::vector<Compiled> by_rtti;
 
   /// The class of this name. Unless `exactly`, case and Unreal's decorations are seen through.
-  [[nodiscard]] Result<const Kin*> find(std::string_view name, bool exactly = false) const;
+  [[nodiscard]] WAYBILL_API Result<const Kin*> find(std::string_view name, bool exactly = false) const;
   [[nodiscard]] const Compiled* find(const std::type_info& rtti) const noexcept;
-  [[nodiscard]] Error contest(std::string_view name) const;
+  [[nodiscard]] WAYBILL_API Error contest(std::string_view name) const;
 };
 
 /// Just these classes, in this order.

@@ -4,6 +4,8 @@
 
 #if defined(__ELF__)
 #include <link.h>
+#elif defined(_WIN32)
+#include "core/modules_windows.hpp"
 #endif
 
 #include "core/shared_state.hpp"
@@ -26,6 +28,8 @@ bool is_in_program([[maybe_unused]] const void* address) {
     return std::ranges::any_of(std::span(program->dlpi_phdr, program->dlpi_phnum), holds) ? 1 : -1;
   };
   return dl_iterate_phdr(look, const_cast<void*>(address)) == 1;
+#elif defined(_WIN32)
+  return is_in_executable(address);
 #else
   return false;
 #endif

@@ -41,10 +41,10 @@ ClassBuilder& ClassBuilder::add(std::string_view name, const Type& type, const s
   } else if (initial) {
     fail(initial->error().code(), concat("the default of ", in_quotes(name), ": ", initial->error().message()));
   }
-  return property(name, std::move(schema));
+  return field_from_schema(name, std::move(schema));
 }
 
-ClassBuilder& ClassBuilder::property(std::string_view name, Value schema) {
+ClassBuilder& ClassBuilder::field_from_schema(std::string_view name, Value schema) {
   Value& properties = body_["properties"];
   if (properties.contains(name)) fail(ErrorCode::repeated_key, concat("it has two fields named ", in_quotes(name)));
   properties[name] = std::move(schema);

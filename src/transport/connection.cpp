@@ -115,7 +115,7 @@ class UserChannel final : public Channel {
 
 class UserTransport final : public Transport {
  public:
-  UserTransport(const Address& address, Host& host, Connect connect, std::size_t packet_size)
+  UserTransport(const Address& address, Host& host, ConnectionFactory connect, std::size_t packet_size)
       : address_(&address), host_(&host), connect_(std::move(connect)), packet_size_(packet_size) {
     if (packet_size != 0) host.limit_packets(packet_size, concat("the most that ", address.scheme(), " carries"));
   }
@@ -141,7 +141,7 @@ class UserTransport final : public Transport {
 
   const Address* address_;
   Host* host_;
-  Connect connect_;
+  ConnectionFactory connect_;
   std::size_t packet_size_;
   std::thread thread_;
 };
@@ -151,7 +151,7 @@ class UserTransport final : public Transport {
 
 Connection::~Connection() = default;
 
-Result<void> register_transport(std::string_view scheme, Connect connect, const TransportOptions& options) {
+Result<void> register_transport(std::string_view scheme, ConnectionFactory connect, const TransportOptions& options) {
   const Result<Address> sample = Address::parse(concat(scheme, ":"));
   if (!sample || sample->scheme() != scheme || !connect) {
     return Error(ErrorCode::invalid_argument,

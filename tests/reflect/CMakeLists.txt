@@ -4,8 +4,9 @@ function(waybill_add_part target)
   target_link_libraries(${target} PRIVATE waybill::json)
 endfunction()
 
-waybill_add_test(reflect SOURCES classes_test.cpp LIBRARIES waybill::json)
-if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+waybill_add_test(reflect SOURCES classes_test.cpp registry_test.cpp LIBRARIES waybill::json)
+# On Windows, each DLL that links the static library has a registry of its own.
+if(NOT (CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR (MINGW AND BUILD_SHARED_LIBS)))
   return()
 endif()
 
@@ -19,12 +20,10 @@ foreach(target gripper drill saw bare)
   waybill_add_part(${target})
 endforeach()
 
-target_sources(reflect_test PRIVATE registry_test.cpp)
-target_link_libraries(reflect_test PRIVATE gripper drill ${CMAKE_DL_LIBS})
-set_source_files_properties(registry_test.cpp PROPERTIES COMPILE_DEFINITIONS SAW_PLUGIN="$<TARGET_FILE:saw>")
-add_dependencies(reflect_test saw)
-# In a shared build this program holds its own copy of the library, whose registry the others must find.
-target_link_options(reflect_test PRIVATE "LINKER:--export-dynamic-symbol=waybill_shared_state_1")
+waybill_add_test(libraries SOURCES libraries_test.cpp LIBRARIES gripper drill ${CMAKE_DL_LIBS})
+target_link_libraries(libraries_test PRIVATE waybill::json)
+set_source_files_properties(libraries_test.cpp PROPERTIES COMPILE_DEFINITIONS SAW_PLUGIN="$<TARGET_FILE:saw>")
+add_dependencies(libraries_test saw)
 
 # Such code has no RTTI for UBSan to check either.
 foreach(target gripper bare)

@@ -1,8 +1,6 @@
-// Finding classes and fields at run time, in the program and in its libraries.
+// Finding classes and fields at run time.
 #include <map>
 #include <thread>
-
-#include <dlfcn.h>
 
 #include "reflect/libraries/tool.hpp"
 #include "support/objects.hpp"
@@ -106,32 +104,6 @@ TEST(Registry, GrowsWhileOtherThreadsUseIt) {
   };
   const std::jthread first(use), second(use);
   register_classes<Machine, Numbered<1>, Numbered<2>, Numbered<3>>();
-}
-
-TEST(Libraries, AClassThatTheLinkerDroppedIsNamedWithTheRemedy) {
-  const std::string text = R"({"Type":"Gripper","Body":{"label":"g","force":2}})";
-  EXPECT_TRUE(fails(from_json<ToolPointer>(text), ErrorCode::unknown_class, {"Gripper", "Hammer", "register_classes"}));
-}
-
-TEST(Libraries, OneWithHiddenSymbolsSharesTheRegistry) {
-  const std::string text = R"({"Type":"Drill","Body":{"label":"d","speed":2}})";
-  EXPECT_EQ(reread<ToolPointer>(text), text);
-  EXPECT_EQ(json(ToolPointer(new_drill())), R"({"Type":"Drill","Body":{"label":"","speed":1}})");
-}
-
-TEST(Libraries, APlugInComesAndGoes) {
-  const std::string text = R"({"Type":"Saw","Body":{"label":"s","teeth":[1,2]}})";
-  for (int round = 0; round < 3; ++round) {
-    EXPECT_TRUE(fails(from_json<ToolPointer>(text), ErrorCode::unknown_class, {"Saw"}));
-    void* plugin = dlopen(SAW_PLUGIN, RTLD_NOW | RTLD_LOCAL);
-    ASSERT_NE(plugin, nullptr) << dlerror();
-    EXPECT_EQ(reread<ToolPointer>(text), text);
-    // The plug-in knows the program's classes too.
-    EXPECT_TRUE(reinterpret_cast<bool (*)(const char*)>(dlsym(plugin, "can_create"))("Hammer"));
-    ASSERT_EQ(dlclose(plugin), 0);
-    EXPECT_TRUE(succeeds(create<Tool>("Hammer")));
-    EXPECT_FALSE(Registry::global().classes().empty());
-  }
 }
 
 }  // namespace

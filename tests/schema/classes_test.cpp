@@ -117,7 +117,7 @@ TEST(Builder, MakesAClassThatWorksAsACompiledOneDoes) {
                          .field("Gear", Gear::Park)
                          .field<std::vector<Joint>>("Joints", {{"yaw", 1}})
                          .field<std::map<std::string, int>>("Kills")
-                         .property("Next", Value::object({{"$ref", "Turret"}}))
+                         .field_from_schema("Next", Value::object({{"$ref", "Turret"}}))
                          .define({.registry = &registry})
                          .value();
   Object turret = create_object("Turret", registry).value();
@@ -157,7 +157,8 @@ TEST(Builder, MakesHierarchies) {
   Registry registry;
   const SchemaOptions options{.registry = &registry};
   ASSERT_TRUE(succeeds(ClassBuilder("Shape").polymorphic().field("id", 1).define(options)));
-  ASSERT_TRUE(succeeds(ClassBuilder("Frame").property("shape", Value::object({{"$ref", "Shape"}})).define(options)));
+  ASSERT_TRUE(
+      succeeds(ClassBuilder("Frame").field_from_schema("shape", Value::object({{"$ref", "Shape"}})).define(options)));
   ASSERT_TRUE(succeeds(ClassBuilder("Circle").extends("Shape").field("id", 2).field("radius", 0.5).define(options)));
   EXPECT_EQ(reread<Object>(R"({"Type":"Frame","Body":{"shape":{"Type":"Circle","Body":{}}}})", {.registry = &registry}),
             R"({"shape":{"Type":"Circle","Body":{"id":2,"radius":0.5}}})");

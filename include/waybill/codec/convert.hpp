@@ -91,12 +91,14 @@ Result<void> update_from_json(T& object, std::string_view text, const ReadOption
   return detail::read_from(text, detail::reference_to(object), detail::Into::existing, options);
 }
 
-/// Replaces the file atomically: whatever happens, it holds the old object or the new.
+/// Replaces the file atomically: whatever happens, it holds the old object or the new. Its permissions stay, and so
+/// does a symbolic link to it.
 template <class T>
 Result<void> save(const T& object, const std::filesystem::path& path, const SaveOptions& options = {}) {
   return detail::write_file(detail::reference_to(object), path, options);
 }
 
+/// `from_json` of the file's text, with the file's name in each error. One named `.jsonl` or `.ndjson` is a list.
 template <class T>
 Result<T> load(const std::filesystem::path& path, const ReadOptions& options = {}) {
   return detail::read_new<T>(&path, options);

@@ -1,3 +1,4 @@
+// Options of writing and reading. Give them by name, as in `{.pretty = true}`: later releases add more at the end.
 #pragma once
 
 #include <cstddef>
@@ -26,6 +27,7 @@ enum class Dialect : std::uint8_t {
   unreal,
 };
 
+/// Of pretty text.
 enum class LineEnding : std::uint8_t { lf, crlf };
 
 struct WriteOptions {
@@ -60,7 +62,9 @@ struct ReadOptions {
   void* user = nullptr;
   /// Whether shared pointers may form a cycle, which the caller must break to free it.
   bool allow_cycles = true;
+  /// Levels of nesting. Each takes up to 2 KB of the stack.
   std::size_t max_depth = limits::max_depth;
+  /// The most bytes that `load` reads.
   std::uint64_t max_file = limits::max_file;
 };
 

@@ -15,7 +15,7 @@
 namespace waybill {
 
 /// One rule. It is shared by peers and threads, so it keeps nothing that changes.
-class WAYBILL_API Framing {
+class WAYBILL_LINK_API Framing {
  public:
   /// What a search remembers while it waits for more bytes. It starts afresh with each frame.
   struct Search {
@@ -56,6 +56,6 @@ class WAYBILL_API Framing {
 using FramingFactory = std::function<Result<std::shared_ptr<const Framing>>(std::string_view argument)>;
 
 /// Adds a rule to those that addresses can name, or replaces one added before. A built-in name is refused.
-WAYBILL_API Result<void> register_framing(std::string_view name, FramingFactory factory);
+WAYBILL_LINK_API Result<void> register_framing(std::string_view name, FramingFactory factory);
 
 }  // namespace waybill

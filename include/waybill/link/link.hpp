@@ -14,10 +14,10 @@
 
 #include <waybill/core/api.hpp>
 #include <waybill/core/result.hpp>
-#include <waybill/link/handler.hpp>
+#include <waybill/link/detail/handler.hpp>
+#include <waybill/link/detail/typed_handler.hpp>
 #include <waybill/link/peer.hpp>
 #include <waybill/link/status.hpp>
-#include <waybill/link/typed_handler.hpp>
 
 namespace waybill {
 
@@ -34,7 +34,7 @@ struct LinkOptions {
 
 /// Opens a link, such as `tcp-listen://127.0.0.1:8000?frame=lf`. A listener is listening when this returns. A client
 /// connects in the background, so an absent server is no error here.
-WAYBILL_API Result<Link> open(std::string_view address, const LinkOptions& options = {});
+WAYBILL_LINK_API Result<Link> open(std::string_view address, const LinkOptions& options = {});
 
 namespace detail {
 
@@ -56,7 +56,7 @@ struct Wait {
 
 /// Messages to and from other programs. Every member may be called from any thread, and from a handler. Handlers run
 /// one at a time, only inside `poll`, `run`, `run_for` or `receive`, or on the thread of `start`.
-class WAYBILL_API Link {
+class WAYBILL_LINK_API Link {
  public:
   /// A closed link, as is one that was moved from.
   Link() noexcept;
@@ -81,6 +81,7 @@ class WAYBILL_API Link {
   /// The text must be UTF-8.
   Result<void> send_text(std::string_view text);
   Result<void> send_text_to(const Peer& peer, std::string_view text);
+  /// Any bytes. `nul=1` adds nothing to them.
   Result<void> send_bytes(std::span<const std::byte> bytes);
   Result<void> send_bytes_to(const Peer& peer, std::span<const std::byte> bytes);
   /// Sends JSON that is already written. It is not parsed, and no envelope is added. `dialect=unreal` escapes what is
@@ -151,7 +152,8 @@ class WAYBILL_API Link {
   }
 
   /// Gives the next message that `on<T>` would take. Other handlers run meanwhile. To take a descendant as well, ask
-  /// for a `std::unique_ptr` or `std::shared_ptr` to the class.
+  /// for a `std::unique_ptr` or `std::shared_ptr` to the class. If none comes within `time`, which is any
+  /// `std::chrono::duration`, the error is `timeout`.
   template <class T>
   Result<T> receive(detail::Wait time) {
     std::optional<T> received;
@@ -166,6 +168,7 @@ class WAYBILL_API Link {
   std::size_t poll(std::size_t most = ~std::size_t{0});
   /// Runs until `stop`, `close` or the end of a replay.
   std::size_t run();
+  /// The same, for at most this `std::chrono::duration`.
   std::size_t run_for(detail::Wait time);
   /// Calls `run` on a thread of the link's.
   void start();
@@ -183,6 +186,7 @@ class WAYBILL_API Link {
   [[nodiscard]] std::string address() const;
   /// The port that a listener is on, or 0.
   [[nodiscard]] std::uint16_t port() const;
+  /// Whether there is at least one peer.
   [[nodiscard]] bool connected() const;
   /// Oldest first.
   [[nodiscard]] std::vector<Peer> peers() const;

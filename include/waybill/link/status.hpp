@@ -32,6 +32,7 @@ enum class LinkState : std::uint8_t {
   closed,
 };
 
+/// What has come from one peer.
 struct PeerStatus {
   Peer peer{};
   std::uint64_t messages_received = 0;
@@ -44,7 +45,7 @@ struct PeerStatus {
 /// What a link is doing, and so why nothing arrives.
 struct LinkStatus {
   LinkState state = LinkState::closed;
-  bool listener = false;
+  bool listener = false;              ///< Peers come to it, as they do to a `loop:` link too.
   bool loopback_only = false;         ///< It listens where other machines cannot reach it.
   std::optional<Error> last_error{};  ///< Why a client is not connected. A connection clears it.
   std::optional<double> progress{};   ///< How much of a replay has been read, from 0 to 1.

@@ -7,7 +7,8 @@
 
 #include <waybill/reflect/hooks.hpp>
 
-/// Makes argument-dependent lookup search the global namespace, where options and enumerators of others' types go.
+/// Not public. It makes argument-dependent lookup search the global namespace, where options and enumerators of
+/// others' types go.
 struct WaybillGlobalLookup {};
 
 namespace waybill {
@@ -19,7 +20,7 @@ enum class Envelope : std::uint8_t {
   never,      ///< Around nothing. It is an error where the reader could not rebuild the class.
 };
 
-/// Options of one member.
+/// Options of one member, from `ClassOptions::member`. Use it only inside `waybill_options`.
 class WAYBILL_API MemberOptions {
  public:
   /// The key to write and read, as it is. No naming policy changes it.
@@ -54,6 +55,7 @@ std::size_t offset_of(Member Class::* member) noexcept {
 
 using AnyFunction = void (*)();
 
+/// The members of `ClassOptions` that do not depend on the class.
 class WAYBILL_API CommonClassOptions : public WaybillGlobalLookup {
  public:
   explicit CommonClassOptions(ClassSketch& sketch) noexcept : sketch_(&sketch) {}

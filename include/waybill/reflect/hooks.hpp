@@ -24,6 +24,9 @@ const Type& type_of() noexcept;
 ///       static As to(const Celsius& value);
 ///       static waybill::Result<Celsius> from(As value);
 ///     };
+///
+/// An error from `from` refuses the document. Where `As` is no object, `static Result<T> from_object(const Value&)` may
+/// be added: it then reads a JSON object too, except in strict mode.
 template <class T>
 struct Converter {};
 

@@ -34,6 +34,7 @@ class WAYBILL_API Registry {
 
   /// The class of this name, matched as in an envelope.
   [[nodiscard]] Result<const Type*> find(std::string_view name) const;
+  /// Those that are registered now, each once.
   [[nodiscard]] std::vector<const Type*> classes() const;
 
  private:

@@ -14,7 +14,7 @@ struct FieldInfo;
 constexpr const TypeState& state_of(const Type& type) noexcept;
 }  // namespace detail
 
-/// One member of a class.
+/// One member of a class, from `Type::fields`. It lasts as long as that type.
 class WAYBILL_API Field {
  public:
   explicit Field(const detail::FieldInfo& info) noexcept : info_(&info) {}
@@ -60,7 +60,7 @@ class WAYBILL_API Type {
   /// A class's or enum's name in JSON. Others are like `float`, `uint8`, `string` and `array<Joint>`.
   [[nodiscard]] std::string_view name() const;
   [[nodiscard]] Kind kind() const noexcept;
-  /// A class's fields, those of its bases first.
+  /// A class's fields, those of its bases first. Empty for any other kind.
   [[nodiscard]] std::span<const Field> fields() const;
   /// What an optional, array, map or pointer holds, or what a converter converts to. Otherwise null.
   [[nodiscard]] const Type* element() const noexcept;

@@ -39,7 +39,7 @@ class WAYBILL_API ClassBuilder {
   }
   ClassBuilder& field(std::string_view name, const char* initial) { return field(name, std::string(initial)); }
   /// A field that is described in JSON Schema, where `{"$ref":"Name"}` is this class or a registered one.
-  ClassBuilder& property(std::string_view name, Value schema);
+  ClassBuilder& field_from_schema(std::string_view name, Value schema);
 
   /// Registers the class, as `load_classes` would, or gives the first error of any call above.
   [[nodiscard]] Result<const Type*> define(const SchemaOptions& options = {}) const;

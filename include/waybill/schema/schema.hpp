@@ -27,6 +27,7 @@ struct SchemaOptions {
 /// Registers the classes that a JSON Schema defines, under `$defs` or by its `title`: all of them, or on an error none.
 /// A class that is registered already stays, if it agrees with the schema. Nothing is fetched.
 WAYBILL_API Result<void> load_classes(const std::filesystem::path& path, const SchemaOptions& options = {});
+/// The same, from text or from a document.
 WAYBILL_API Result<void> classes_from_json(std::string_view schema, const SchemaOptions& options = {});
 WAYBILL_API Result<void> classes_from_value(const Value& schema, const SchemaOptions& options = {});
 

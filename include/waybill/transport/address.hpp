@@ -13,7 +13,7 @@ namespace waybill {
 
 /// A link's address taken apart: `scheme://user:password@target?name=value&name=value` or `scheme:target?...`.
 /// `%HH` stands for a byte in the user, the password and the values.
-class WAYBILL_API Address {
+class WAYBILL_LINK_API Address {
  public:
   struct Option {
     std::string name;

@@ -19,7 +19,7 @@ namespace waybill {
 /// Moves bytes to and from one peer, with plain blocking calls. The link reads on one thread of its own and writes on
 /// another, and adds framing, queues and reconnection. An error from either call ends the connection; give it the code
 /// `closed` for an orderly end.
-class WAYBILL_API Connection {
+class WAYBILL_LINK_API Connection {
  public:
   Connection() = default;
   Connection(const Connection&) = delete;
@@ -32,6 +32,7 @@ class WAYBILL_API Connection {
   virtual Result<std::size_t> write(std::span<const std::byte> bytes, std::chrono::milliseconds wait) = 0;
 };
 
+/// How a link is to treat your transport.
 struct TransportOptions {
   std::string frame = "size4";         ///< The default for `frame=`.
   std::vector<std::string> options{};  ///< The names that the address may have, beside those of every link.
@@ -40,10 +41,10 @@ struct TransportOptions {
 };
 
 /// Called on a thread of the link's, and again after each failure or lost connection.
-using Connect = std::function<Result<std::unique_ptr<Connection>>(const Address& address)>;
+using ConnectionFactory = std::function<Result<std::unique_ptr<Connection>>(const Address& address)>;
 
 /// Lets `open` take addresses that start with `scheme:`. It fails if the scheme is taken.
-WAYBILL_API Result<void> register_transport(std::string_view scheme, Connect connect,
-                                            const TransportOptions& options = {});
+WAYBILL_LINK_API Result<void> register_transport(std::string_view scheme, ConnectionFactory connect,
+                                                 const TransportOptions& options = {});
 
 }  // namespace waybill

@@ -6,6 +6,4 @@ struct Saw : Tool {
   WAYBILL_CLASS(Saw, (Tool), teeth);
 };
 
-extern "C" __attribute__((visibility("default"))) bool can_create(const char* name) {
-  return waybill::create<Tool>(name).has_value();
-}
+extern "C" TOOL_EXPORT bool can_create(const char* name) { return waybill::create<Tool>(name).has_value(); }

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <waybill/link/handler.hpp>
+#include <waybill/link/detail/handler.hpp>
 #include <waybill/reflect/type_of.hpp>
 
 namespace waybill::detail {
