@@ -1,20 +1,20 @@
-// Uses the public surface of release 0.1, and opens what that release stored.
+// Does the main jobs as release 0.1 let a program do them, and opens what that release stored.
 // Usage: PROGRAM FOLDER [--store]
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
-#include <iostream>
 #include <limits>
 #include <map>
 #include <memory>
 #include <optional>
-#include <source_location>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <waybill/unreal.hpp>
 #include <waybill/waybill.hpp>
+
+#include "expect.hpp"
 
 using namespace std::chrono_literals;
 
@@ -87,13 +87,6 @@ struct Robot {
 
 namespace {
 
-int failures = 0;
-
-void expect(bool holds, std::source_location place = std::source_location::current()) {
-  if (!holds) std::cerr << "line " << place.line() << " does not hold\n";
-  failures += holds ? 0 : 1;
-}
-
 std::shared_ptr<Robot> make_robot() {
   auto robot = std::make_shared<Robot>();
   const std::shared_ptr<Sensor> lidar = waybill::create<Sensor>("Lidar").value();
@@ -117,18 +110,19 @@ std::shared_ptr<Robot> make_robot() {
 void store(const std::filesystem::path& folder) {
   waybill::save(make_robot(), folder / "robot.json").value();
   waybill::save(waybill::schema_of<Size>(), folder / "size.schema.json").value();
-  waybill::Link link = waybill::open("record:" + (folder / "run.log").string()).value();
+  waybill::save(waybill::schema_of<std::shared_ptr<Robot>>(), folder / "robot.schema.json").value();
+  waybill::Link link = waybill::open("record:" + (folder / "run.log").string() + "?overwrite=1").value();
   link.send(make_robot()).value();
   link.send_text("done").value();
   link.close().value();
 }
 
 void check_robot(const std::shared_ptr<Robot>& robot) {
-  expect(waybill::to_value(robot).value() == waybill::to_value(make_robot()).value());
-  expect(robot->sensors[0] == robot->sensors[2] && robot->sensors[0]->owner.lock() == robot);
-  expect(waybill::get_field<float>(*robot, "sensors[0].range_").value() == 0.3F);
-  expect(waybill::type_of(*robot->sensors[0]).fields().size() == 3);
-  expect(std::get<Lamp>(robot->order).lumens == 900);
+  EXPECT(waybill::to_value(robot).value() == waybill::to_value(make_robot()).value());
+  EXPECT(robot->sensors[0] == robot->sensors[2] && robot->sensors[0]->owner.lock() == robot);
+  EXPECT(waybill::get_field<float>(*robot, "sensors[0].range_").value() == 0.3F);
+  EXPECT(waybill::type_of(*robot->sensors[0]).fields().size() == 3);
+  EXPECT(std::get<Lamp>(robot->order).lumens == 900);
 }
 
 void open_stored(const std::filesystem::path& folder) {
@@ -138,7 +132,7 @@ void open_stored(const std::filesystem::path& folder) {
   waybill::load_classes(folder / "size.schema.json", {.registry = &registry, .strict = true}).value();
   const auto size =
       waybill::from_json<waybill::Object>(R"({"Type":"Size","Body":{"Width":4}})", {.registry = &registry});
-  expect(waybill::get_field<int>(size.value(), "width").value() == 4);
+  EXPECT(waybill::get_field<int>(size.value(), "width").value() == 4);
 
   std::vector<std::string> replayed;
   waybill::Link link = waybill::open("replay:" + (folder / "run.log").string() + "?speed=0").value();
@@ -148,20 +142,20 @@ void open_stored(const std::filesystem::path& folder) {
   });
   link.on_text([&](std::string_view text) { replayed.emplace_back(text); });
   link.run();
-  expect(replayed == std::vector<std::string>{"robot", "done"});
+  EXPECT(replayed == std::vector<std::string>{"robot", "done"});
 }
 
 void convert() {
   waybill::Buffer buffer;
   Size size;
-  expect(waybill::update_from_json(size, "{\"WIDTH\": \"2\",} // lenient").has_value());
-  expect(waybill::to_json(size, buffer, {.envelope = waybill::Envelope::always, .naming = waybill::Naming::pascal})
+  EXPECT(waybill::update_from_json(size, "{\"WIDTH\": \"2\",} // lenient").has_value());
+  EXPECT(waybill::to_json(size, buffer, {.envelope = waybill::Envelope::always, .naming = waybill::Naming::pascal})
              .value() == R"({"Type":"Size","Body":{"Width":2}})");
-  expect(waybill::to_json(size, {.pretty = true, .dialect = waybill::Dialect::unreal}).value() ==
+  EXPECT(waybill::to_json(size, {.pretty = true, .dialect = waybill::Dialect::unreal}).value() ==
          "{\n\t\"width\": 2\n}");
-  expect(waybill::from_value<Size>(waybill::to_value(size).value())->width == 2);
+  EXPECT(waybill::from_value<Size>(waybill::to_value(size).value())->width == 2);
   const waybill::Error error = waybill::from_json<Size>("{\n\"width\":7.5}").error();
-  expect(error.path() == "width" && error.line() == 2 && error.column() == 9);
+  EXPECT(error.path() == "width" && error.line() == 2 && error.column() == 9);
 }
 
 void deliver() {
@@ -171,8 +165,8 @@ void deliver() {
   });
   server.start();
   waybill::Link client = waybill::open("tcp://127.0.0.1:" + std::to_string(server.port()) + "?frame=lf").value();
-  expect(client.send(Lidar()) && client.flush(60s) && client.receive<Halt>(60s));
-  expect(client.connected() && client.peers().size() == 1 && client.poll() == 0 && client.close());
+  EXPECT(client.send(Lidar()) && client.flush(60s) && client.receive<Halt>(60s));
+  EXPECT(client.connected() && client.peers().size() == 1 && client.poll() == 0 && client.close());
 }
 
 }  // namespace
