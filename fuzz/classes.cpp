@@ -107,6 +107,15 @@ void check_reading(std::string_view input, const Registry* registry = nullptr) {
 
 void classes(std::string_view input) {
   check_reading<Parts>(input);
+  // The quick paths take a whole document by its type, so each kind must be tried as the outermost.
+  switch (input.size() % 6) {
+    case 0: check_reading<Probe>(input); break;
+    case 1: check_reading<decltype(Probe::Either)>(input); break;
+    case 2: check_reading<std::optional<std::tuple<Gear, Note>>>(input); break;
+    case 3: check_reading<std::map<std::string, std::unique_ptr<Part>>>(input); break;
+    case 4: check_reading<std::shared_ptr<Part>>(input); break;
+    default: check_reading<Object>(input);
+  }
   Parts parts{std::make_shared<Part>()};
   const Part* before = parts[0].get();
   std::vector<Error> warnings;

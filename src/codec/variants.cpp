@@ -83,12 +83,14 @@ bool VariantPlan::reads_back(std::string_view text, std::size_t index) const noe
     return static_cast<std::size_t>(found - alternatives.begin());
   };
   const std::size_t first = first_of(shape);
-  return (first == alternatives.size() && shape == integer_shape ? first_of(real_shape) : first) == index;
+  // A floating-point number may be written as `2` or as `"NaN"`.
+  const bool may_be_real = shape == integer_shape || shape == string_shape;
+  return (first == alternatives.size() && may_be_real ? first_of(real_shape) : first) == index;
 }
 
 const VariantPlan& build_variant_plan(const Type& type) {
   const std::scoped_lock lock(detail::reflection().lock);
-  std::atomic<const void*>& slot = detail::state_of(type).plan;
+  std::atomic<const void*>& slot = detail::state_of(type).variant_plan;
   if (slot.load() == nullptr) {
     std::shared_ptr<VariantPlan> plan = make_variant_plan(type);
     slot.store(detail::info_of(type).kept.emplace_back(std::move(plan)).get());

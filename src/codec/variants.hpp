@@ -51,7 +51,7 @@ struct VariantPlan {
 const VariantPlan& build_variant_plan(const Type& type);
 
 inline const VariantPlan& variant_plan_of(const Type& type) {
-  const void* plan = detail::state_of(type).plan.load(std::memory_order_acquire);
+  const void* plan = detail::state_of(type).variant_plan.load(std::memory_order_acquire);
   return plan != nullptr ? *static_cast<const VariantPlan*>(plan) : build_variant_plan(type);
 }
 

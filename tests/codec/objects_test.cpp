@@ -4,6 +4,7 @@
 #include <ctime>
 #include <deque>
 #include <forward_list>
+#include <limits>
 #include <list>
 #include <locale>
 #include <map>
@@ -367,6 +368,13 @@ TEST(Forms, OfVariants) {
                          R"([null,1,1.0,"Park",{"$index":4,"$value":"Park"},{"Type":"Halt","Body":{}}])"));
   EXPECT_TRUE(fails(from_json<Choice>(R"({"Angle":1})"), ErrorCode::ambiguous));
   EXPECT_TRUE(fails(to_json(Choice(Halt()), {.envelope = Envelope::never}), ErrorCode::invalid_argument));
+}
+
+TEST(Forms, OfAVariantThatIsTheWholeDocument) {
+  using Reading = std::variant<bool, double, Joint>;
+  EXPECT_TRUE(travels_as(Reading(true), "true"));
+  EXPECT_TRUE(travels_as(Reading(Joint()), json(Joint(), {.envelope = Envelope::always})));
+  EXPECT_TRUE(travels_as(Reading(std::numeric_limits<double>::infinity()), R"("Infinity")"));
 }
 
 TEST(Forms, AHolderOfNullIsNotAnEmptyOne) {

@@ -215,8 +215,10 @@ struct TypeState {
   Table table;
   /// What is worked out on first use.
   mutable std::atomic<TypeInfo*> info{nullptr};
-  /// The codec's steps for the default options, once it has made them.
+  /// The codec's steps for a class under the default options, once it has made them. Null for any other type.
   mutable std::atomic<const void*> plan{nullptr};
+  /// Likewise, its table of a variant's alternatives.
+  mutable std::atomic<const void*> variant_plan{nullptr};
 };
 
 }  // namespace detail
