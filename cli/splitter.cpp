@@ -118,7 +118,8 @@ Result<void> Splitter::skip_gap() {
       if (*more) continue;
     }
     if (rest().empty()) return {};
-    const std::size_t size = mode_ == Mode::json ? gap_size(rest()) : (is_space(rest().front()) ? 1 : 0);
+    const std::size_t size =
+        mode_ == Mode::json ? gap_size(rest().substr(0, gap_lookahead)) : (is_space(rest().front()) ? 1 : 0);
     if (size == 0) return {};
     take(size);
   }

@@ -8,8 +8,6 @@
 namespace waybill::cli {
 namespace {
 
-using namespace std::string_view_literals;
-
 std::string unit_of(char16_t value, std::size_t size, bool big_endian) {
   std::string bytes(size, '\0');
   bytes[0] = static_cast<char>(value & 0xFF);
@@ -36,7 +34,9 @@ Result<bool> TextSource::read_text(std::string& text) {
 /// By the byte order mark, which it removes, or else by the zeros in the first character. False if it needs more bytes.
 bool TextSource::detect_encoding() {
   const std::string_view start = std::string_view(undecoded_).substr(0, 4);
-  const bool doubtful = start.substr(0, 2).find_first_of("\0\xEF\xFE\xFF"sv) != std::string_view::npos;
+  // clang 19 optimises find_first_of with these bytes into a test that never matches.
+  const auto may_be_wide = [](unsigned char c) { return c == 0 || c == 0xEF || c >= 0xFE; };
+  const bool doubtful = std::ranges::any_of(start.substr(0, 2), may_be_wide);
   if (!all_read_ && start != "\n" && start.size() < (doubtful ? 4U : 2U)) return false;
   unit_size_ = 1;
   if (start.starts_with("\xEF\xBB\xBF")) {
