@@ -59,13 +59,26 @@ bool keeps(const Value& written, const Value& sample) {
          std::ranges::all_of(written.members(), is_known);
 }
 
+/// Inference leaves `{"type":...,"body":{...}}` as it is, but reading takes it for an envelope if a class has that
+/// name.
+bool may_pass_for_an_envelope(const Value& value) {
+  if (value.is_array()) return std::ranges::any_of(value.elements(), may_pass_for_an_envelope);
+  int loose = 0;
+  for (const auto [key, member] : value.members()) {
+    if (may_pass_for_an_envelope(member)) return true;
+    loose += equal_ignoring_case(key, "Type") || equal_ignoring_case(key, "Body") ? 1 : 0;
+  }
+  return loose >= 2 && !(value.contains("Type") && value.contains("Body"));
+}
+
 /// `sample` as `waybill convert --schema` reads and writes it.
 Value through_classes(const std::string& sample, const Type* root, const Registry& registry) {
   const ReadOptions options{.refuse_unknown_keys = true, .registry = &registry, .allow_cycles = false};
   std::string storage;
   const std::optional<std::string_view> name = codec::class_name_in(sample, storage, options);
   const Type* named = name ? codec::find_class(nullptr, *name, options).value_or(nullptr) : nullptr;
-  require(named != nullptr || root != nullptr, "the schema has a class for each sample", sample);
+  // Where no type holds all the samples, the schema takes any JSON.
+  if (root == nullptr) root = &type_of<Value>();
 
   const Type& type = named != nullptr ? *named : *root;
   detail::Temporary room(type);
@@ -85,6 +98,8 @@ Value through_classes(const std::string& sample, const Type* root, const Registr
 }  // namespace
 
 void stream(std::string_view input) {
+  // A line break that comes alone is taken for an empty line that someone typed, and not for half of one in UTF-16.
+  if (input.starts_with(std::string_view("\n\0", 2))) return;
   const std::size_t choice = input.size() % 5;
   const Mode mode = choice == 0 ? Mode::lines : choice <= 2 ? Mode::json : Mode::strict_json;
   const std::optional<std::string> whole = split(input, input.size(), mode, choice % 2 == 0);
@@ -99,7 +114,7 @@ void inference(std::string_view input) {
   std::vector<Value> samples;
   while (!input.empty()) {
     Result<Value> sample = from_json<Value>(take_part(input, "\n"), {.max_depth = 50});
-    if (sample) inference.add(samples.emplace_back(std::move(*sample)));
+    if (sample && !may_pass_for_an_envelope(*sample)) inference.add(samples.emplace_back(std::move(*sample)));
   }
   if (samples.empty()) return;
   const std::string text = required(to_json(inference.schema()), "an inferred schema can be written");

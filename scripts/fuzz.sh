@@ -14,11 +14,12 @@ for target in "$@"; do
   [[ " ${known[*]} " == *" $target "* ]] || fail "There is no target \"$target\". There are: ${known[*]}"
 done
 
-need clang-19 libclang-rt-19-dev g++ cmake ninja-build libfast-float-dev libdragonbox-dev libsimdjson-dev
+# llvm-19 has the program that names the functions in a report.
+need clang-19 libclang-rt-19-dev llvm-19 g++ cmake ninja-build libfast-float-dev libdragonbox-dev libsimdjson-dev
 configure fuzz
 build fuzz fuzz_test
 
-export ASAN_OPTIONS=allow_addr2line=1 UBSAN_OPTIONS=allow_addr2line=1:print_stacktrace=1
+export UBSAN_OPTIONS=print_stacktrace=1
 
 # What a run learns stays in build/fuzz/corpus, so the next one goes on from there.
 fuzz_one() {

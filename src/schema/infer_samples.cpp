@@ -1,5 +1,6 @@
 // Gathers what samples show, and decides which of their objects are maps and which are of one class.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/text.hpp"
@@ -21,7 +22,9 @@ unsigned found_in(const Value& value) {
   if (value.is_bool()) return Seen::boolean;
   if (value == "NaN" || value == "Infinity" || value == "-Infinity") return Seen::non_finite;
   if (value.is_string()) return Seen::text;
-  if (!value.is_integer()) return detail::ValueStorage::is_numeral(value) ? Seen::untyped : Seen::real;
+  if (detail::ValueStorage::is_numeral(value)) return Seen::untyped;
+  // A bare nan or inf is written back as text.
+  if (!value.is_integer()) return Seen::real | (std::isfinite(*value.get<double>()) ? 0U : Seen::non_finite);
   constexpr std::int64_t exact = std::int64_t{1} << 53;
   const Result<std::int64_t> number = value.get<std::int64_t>();
   if (!number) return Seen::integer | Seen::beyond_double | Seen::beyond_int64;
