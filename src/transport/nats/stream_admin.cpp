@@ -7,10 +7,10 @@ namespace {
 
 using Context = Owned<jsCtx, jsCtx_Destroy>;
 
-Result<Context> make_context(const Client& client) {
+Result<Context> make_context(const Client& client, std::chrono::milliseconds wait = std::chrono::seconds(2)) {
   jsOptions options;
   jsOptions_Init(&options);
-  options.Wait = 2000;
+  options.Wait = wait.count();
   jsCtx* made = nullptr;
   const natsStatus status = natsConnection_JetStream(&made, client.get(), &options);
   if (status != NATS_OK) return failure("use JetStream", status);
@@ -71,6 +71,15 @@ Result<void> ensure_consumer(const Client& client, const Settings& settings, con
   if (settings.queue.empty()) config.InactiveThreshold = std::chrono::nanoseconds(std::chrono::minutes(10)).count();
   status = js_AddConsumer(nullptr, context->get(), settings.stream.c_str(), &config, nullptr, nullptr);
   return outcome(status, concat("create the consumer ", name));
+}
+
+// Asking about a consumer makes the server look through its pulls.
+void forget_abandoned_pulls(const Client& client, const Settings& settings, const std::string& name) {
+  const Result<Context> context = make_context(client, glance * 5);
+  if (!context) return;
+  jsConsumerInfo* info = nullptr;
+  (void)js_GetConsumerInfo(&info, context->get(), settings.stream.c_str(), name.c_str(), nullptr, nullptr);
+  jsConsumerInfo_Destroy(info);
 }
 
 }  // namespace waybill::transport::nats

@@ -1,7 +1,7 @@
 #include "transport/nats/stream_reader.hpp"
 
 #include <climits>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "core/text.hpp"
@@ -28,7 +28,7 @@ class StreamReader::Ledger {
 
   void add(const std::string& reply) {
     const std::scoped_lock lock(mutex_);
-    replies_.insert(reply);
+    replies_.emplace(reply, ++added_);
   }
 
   void answer(const std::string& reply, Outcome outcome) {
@@ -42,7 +42,15 @@ class StreamReader::Ledger {
 
   void answer_all(std::string_view words) {
     const std::scoped_lock lock(mutex_);
-    for (const std::string& reply : replies_) client_->publish(reply, words);
+    // The server gives them out again in the order that they come back.
+    std::map<std::uint64_t, const std::string*> in_order;
+    for (const auto& [reply, number] : replies_) in_order.emplace(number, &reply);
+    for (const auto& [number, reply] : in_order) client_->publish(*reply, words);
+  }
+
+  bool empty() {
+    const std::scoped_lock lock(mutex_);
+    return replies_.empty();
   }
 
   /// Waits a moment for it to hold no more than `most`, and gives how many it holds.
@@ -56,7 +64,8 @@ class StreamReader::Ledger {
   std::shared_ptr<Client> client_;
   std::mutex mutex_;
   std::condition_variable answered_;
-  std::set<std::string> replies_;
+  std::map<std::string, std::uint64_t> replies_;  ///< Each with its place in the order of arrival.
+  std::uint64_t added_ = 0;
 };
 
 StreamReader::StreamReader(Session& session)
@@ -84,18 +93,35 @@ void StreamReader::run() {
     }
     if (message) take(message);
   }
-  if (!subscription_) return;
+  if (subscription_) leave();
+}
 
-  // What we will not handle goes back at once, instead of after ack_wait.
-  for (Message message; next_message(subscription_, message, 0ms) == NATS_OK;) {
-    if (const char* reply = natsMsg_GetReply(message.get())) ledger_->add(reply);
-  }
+// What we will not handle goes back at once, instead of after ack_wait.
+void StreamReader::leave() {
+  const bool is_heard = !session_->settings().queue.empty() && !session_->client()->closed();
+  if (is_heard) collect_the_rest();
   subscription_.reset();
+  if (is_heard && !ledger_->empty()) forget_abandoned_pulls(*session_->client(), session_->settings(), consumer_);
   ledger_->answer_all("-NAK");
   if (session_->settings().queue.empty() && session_->closing()) {
     session_->client()->publish(concat("$JS.API.CONSUMER.DELETE.", session_->settings().stream, '.', consumer_), "",
                                 inbox_.c_str());
   }
+}
+
+// The last pull may still be bringing messages, and only those that we have seen can be given back.
+void StreamReader::collect_the_rest() {
+  const auto collect_until_quiet = [this] {
+    for (Message message; next_message(subscription_, message, glance / 10) == NATS_OK;) {
+      const char* reply = natsMsg_GetReply(message.get());
+      if (reply != nullptr && *reply != '\0') ledger_->add(reply);
+    }
+  };
+  const bool answers = session_->client()->flush(glance * 5) == NATS_OK;
+  collect_until_quiet();
+  if (!answers || natsSubscription_DrainTimeout(subscription_.get(), (glance * 5).count()) != NATS_OK) return;
+  const Clock::time_point deadline = Clock::now() + (glance * 5);
+  while (natsSubscription_IsValid(subscription_.get()) && Clock::now() < deadline) collect_until_quiet();
 }
 
 bool StreamReader::join() {

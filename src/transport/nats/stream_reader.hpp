@@ -19,6 +19,8 @@ class StreamReader {
   class Ledger;
 
   bool join();
+  void leave();
+  void collect_the_rest();
   void pull();
   void take(const Message& message);
   [[nodiscard]] bool is_own(const Message& message) const;
