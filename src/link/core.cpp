@@ -4,6 +4,10 @@
 #include <atomic>
 #include <utility>
 
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
 #include "codec/message.hpp"
 #include "core/inlining.hpp"
 #include "core/text.hpp"
@@ -28,6 +32,14 @@ std::uint64_t next_peer_id() {
   return ++last;
 }
 
+std::int64_t this_process() noexcept {
+#ifdef _WIN32
+  return 0;  // There is no fork.
+#else
+  return ::getpid();
+#endif
+}
+
 /// `scheme://host:port/path` with another port.
 std::string with_port(const waybill::Address& address, std::uint16_t port) {
   const std::string_view target = address.target();
@@ -50,6 +62,7 @@ LinkCore::LinkCore(waybill::Address address, links::Settings settings)
              }),
       sender_(settings_, loop_, driver_),
       dispatcher_(settings_, inbox_, driver_, loop_, [this] { return this->address(); }),
+      process_(this_process()),
       shown_(address_.text()) {}
 
 Result<void> LinkCore::open(const transport::Scheme& scheme) {
@@ -70,12 +83,19 @@ Result<void> LinkCore::open_tap() {
   return {};
 }
 
-Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {
-  const links::Outgoing message{body, text, text && settings_.nul};
-  const std::size_t size = body.size() + (message.nul ? 1 : 0);
-  if (size > settings_.max_message || (size == 0 && settings_.for_unreal())) return refusal_of(body);
+WAYBILL_INLINE Result<void> LinkCore::send(const links::Outgoing& message, const Peer* to) {
+  const std::size_t size = message.body.size() + (message.nul ? 1 : 0);
+  if (size > settings_.max_message || (size == 0 && settings_.for_unreal())) return refusal_of(message.body);
   const Result<void> sent = sender_.send(message, to);
   return sent ? Result<void>() : placed(sent.error());
+}
+
+Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {
+  return send(links::Outgoing{body, text, text && settings_.nul}, to);
+}
+
+Result<void> LinkCore::send_bare_text(std::string_view text) {
+  return send(links::Outgoing{text, true, false}, nullptr);
 }
 
 WAYBILL_COLD Error LinkCore::refusal_of(std::string_view body) {
@@ -93,9 +113,27 @@ Result<void> LinkCore::send(Reference object, const Peer* to) {
   return send((*json).view(), true, to);
 }
 
+// The user's code gets onto the loop in only these two ways.
+WAYBILL_COLD Error LinkCore::refusal_on_loop(std::string_view call) {
+  return placed(
+      {ErrorCode::invalid_argument,
+       concat(call, " cannot be called from on_ready or from a signal handler: wake another thread or set a flag")});
+}
+
+std::size_t LinkCore::run(Clock::time_point deadline) {
+  if (!loop_.runs_on_this_thread()) return dispatcher_.run(deadline);
+  report(refusal_on_loop("run"));
+  return 0;
+}
+
 Result<void> LinkCore::receive(TypedHandler handler, std::chrono::nanoseconds time) {
-  if (loop_.runs_on_this_thread()) return placed({ErrorCode::invalid_argument, "on_ready may not call receive"});
+  if (loop_.runs_on_this_thread()) return refusal_on_loop("receive");
   const Type& type = *handler.type;
+  if (links::Dispatcher::is_nested_too_deeply()) {
+    return placed({ErrorCode::limit, concat("cannot wait for ", type.name(), " inside ", links::Dispatcher::most_nested,
+                                            " nested handlers: each message that comes while a handler is in receive "
+                                            "starts another. Take the reply in a handler of its own")});
+  }
   if (dispatcher_.receive({.handler = std::move(handler)}, time)) return {};
   const std::string none = concat("no ", type.name(), " came");
   if (dispatcher_.is_closing()) return placed({ErrorCode::closed, concat(none, ": the link is closed")});
@@ -115,20 +153,25 @@ Result<void> LinkCore::explained(const Result<void>& outcome) {
 }
 
 Result<void> LinkCore::close(std::chrono::nanoseconds time) {
-  if (loop_.runs_on_this_thread()) return placed({ErrorCode::invalid_argument, "on_ready may not close its link"});
+  if (loop_.runs_on_this_thread()) return refusal_on_loop("close");
   dispatcher_.close();
   const std::lock_guard closing(close_mutex_);
   if (const std::lock_guard lock(mutex_); std::exchange(closed_, true)) return {};
   if (transport_) loop_.post([this] { transport_->stop_accepting(); });
-  inbox_.close();
+  const Result<void> recorded = inbox_.close();
   sender_.finish_all(time);
   driver_.stop();
   for (const std::shared_ptr<links::Route>& route : sender_.routes(true)) route->drop({});
   abort_channels();
   transport_.reset();
   loop_.shut_down();
-  return explained(sender_.close());
+  Result<void> sent = explained(sender_.close());
+  if (recorded) return sent;
+  if (sent) return placed(recorded.error());
+  return placed({sent.error().code(), concat(sent.error().reason(), "; also, ", recorded.error().reason())});
 }
+
+bool LinkCore::is_inherited() const noexcept { return process_ != this_process(); }
 
 std::string LinkCore::address() {
   const std::lock_guard lock(mutex_);
@@ -188,6 +231,7 @@ std::shared_ptr<transport::Line> LinkCore::attach(std::shared_ptr<transport::Cha
 
 void LinkCore::note_peer_gone(const std::optional<Error>& why) {
   if (settings_.role != Role::client) return;
+  if (why) sender_.note_failure();
   {
     const std::lock_guard lock(mutex_);
     if (!exhausted_ && (why || !closed_)) {

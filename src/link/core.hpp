@@ -24,9 +24,15 @@ class LinkCore final : public transport::Host {
   Result<void> open(const transport::Scheme& scheme);
   Result<void> send(std::string_view body, bool text, const Peer* to);
   Result<void> send(Reference object, const Peer* to);
+  Result<void> send_bare_text(std::string_view text);
+  std::size_t run(links::Clock::time_point deadline);
   Result<void> receive(TypedHandler handler, std::chrono::nanoseconds time);
   Result<void> flush(std::chrono::nanoseconds time);
   Result<void> close(std::chrono::nanoseconds time);
+  /// Whether this is the copy that `fork` gave a child. It has no threads, and its sockets and files are the parent's.
+  [[nodiscard]] bool is_inherited() const noexcept;
+  /// Keeps the core, which `self` points to, from ever being destroyed.
+  void abandon(std::shared_ptr<LinkCore> self) noexcept { abandoned_ = std::move(self); }
 
   [[nodiscard]] std::string address();
   [[nodiscard]] std::uint16_t port();
@@ -57,6 +63,8 @@ class LinkCore final : public transport::Host {
   void exhausted() override;
 
  private:
+  Result<void> send(const links::Outgoing& message, const Peer* to);
+  Error refusal_on_loop(std::string_view call);
   Error refusal_of(std::string_view body);
   Result<void> open_tap();
   void connect_later();
@@ -73,6 +81,8 @@ class LinkCore final : public transport::Host {
   links::Dispatcher dispatcher_;
   std::unique_ptr<transport::Transport> transport_;
 
+  std::int64_t process_;
+  std::shared_ptr<LinkCore> abandoned_;
   links::SpareBuffer spare_;
   std::mutex close_mutex_;
 

@@ -96,6 +96,8 @@ Dispatcher::Dispatcher(const Settings& settings, Inbox& inbox, Driver& driver, t
 
 bool Dispatcher::in_handler() noexcept { return handlers_on_this_thread != 0; }
 
+bool Dispatcher::is_nested_too_deeply() noexcept { return handlers_on_this_thread >= most_nested; }
+
 void Dispatcher::change_handlers(const std::function<void(Router&)>& change) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Router> replaced = router_;
@@ -179,7 +181,7 @@ std::size_t Dispatcher::step(Turn& turn) {
   } else if (has_message) {
     handle_message(router, event, message);
   }
-  if (is_last && event.acknowledge && !shut_) event.acknowledge(event.outcome);
+  if (is_last && event.acknowledge && !shut_ && acknowledges_) event.acknowledge(event.outcome);
   return has_message && !is_passed_over ? 1 : 0;
 }
 

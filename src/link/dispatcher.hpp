@@ -26,6 +26,9 @@ class Dispatcher {
 
   /// Whether this thread is inside a handler of any link.
   static bool in_handler() noexcept;
+  /// A handler that waits in `receive` is entered again for each further message, so a peer could fill the stack.
+  static constexpr std::size_t most_nested = 64;
+  static bool is_nested_too_deeply() noexcept;
 
   /// From any thread. The next event sees the change.
   void change_handlers(const std::function<void(Router&)>& change);
@@ -37,8 +40,13 @@ class Dispatcher {
   /// The thread holds `owner` while it runs.
   void start(std::shared_ptr<void> owner);
   void stop();
-  /// No handler starts after this, and it waits for one that is running on another thread.
+  /// No handler starts after this, and it waits for one that is running on another thread, unless that one is
+  /// waiting for this thread.
   void close();
+  /// No handler starts after this. It does not wait.
+  void begin_closing() noexcept { closing_ = true; }
+  /// The transport hears no more of what becomes of its messages.
+  void stop_acknowledging() noexcept { acknowledges_ = false; }
 
   /// Calls `on_ready`, unless that is outstanding.
   void announce();
@@ -66,7 +74,7 @@ class Dispatcher {
   void report_on(const Router& router, Event& event, const Error& error, transport::Outcome outcome);
   void handle_notice(const Router& router, Event& event);
   void report(const Router& router, const Error& error);
-  void end_thread(std::unique_lock<std::mutex>& lock);
+  void end_thread(std::unique_lock<std::mutex>& lock, bool may_wait);
   void drop_mail();
 
   Inbox* inbox_;
@@ -79,6 +87,7 @@ class Dispatcher {
   std::atomic<bool> stop_{false};
   std::atomic<bool> closing_{false};
   std::atomic<bool> ended_{false};
+  std::atomic<bool> acknowledges_{true};
   std::atomic<bool> wants_announcing_{false};
   std::atomic<bool> wants_messages_{false};
   std::atomic<bool> announced_{false};

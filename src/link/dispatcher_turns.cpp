@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "link/dispatcher.hpp"
+#include "link/handler_wait.hpp"
 
 namespace waybill::links {
 
@@ -36,6 +37,7 @@ Dispatcher::Turn::~Turn() {
   const std::lock_guard lock(dispatcher.mutex_);
   if (--dispatcher.depth_ != 0) return;
   dispatcher.owner_ = {};
+  if (dispatcher.closing_) HandlerWait::end_all_for(dispatcher);
   dispatcher.left_at_ = Clock::now();
   dispatcher.changed_.notify_all();
 }
@@ -114,26 +116,28 @@ void Dispatcher::stop() {
   }
   const bool was_started = thread_.joinable();
   stop_ = true;
-  end_thread(lock);
+  const HandlerWait wait(*this, thread_.get_id());
+  end_thread(lock, !wait.is_circular());
   if (was_started && depth_ == 0) stop_ = false;
 }
 
 void Dispatcher::close() {
   std::unique_lock lock(mutex_);
   closing_ = true;
-  end_thread(lock);
-  changed_.wait(lock, [this] { return depth_ == 0 || owner_ == std::this_thread::get_id(); });
+  const HandlerWait wait(*this, owner_);
+  end_thread(lock, !wait.is_circular());
+  // An owner that waits for this thread stands still, so its mail is as safe to touch as if this were its handler.
+  if (!wait.is_circular()) changed_.wait(lock, [this] { return depth_ == 0; });
   if (std::exchange(shut_, true)) return;
   drop_mail();
 }
 
-void Dispatcher::end_thread(std::unique_lock<std::mutex>& lock) {
+void Dispatcher::end_thread(std::unique_lock<std::mutex>& lock, bool may_wait) {
   std::thread thread = std::move(thread_);
-  const bool is_owner = owner_ == std::this_thread::get_id();
   changed_.notify_all();
   lock.unlock();
   driver_->wake();
-  if (thread.joinable()) is_owner || thread.get_id() == std::this_thread::get_id() ? thread.detach() : thread.join();
+  if (thread.joinable()) may_wait&& thread.get_id() != std::this_thread::get_id() ? thread.join() : thread.detach();
   lock.lock();
 }
 

@@ -58,6 +58,7 @@ void Inbox::set_tap(std::unique_ptr<transport::Tap> tap) {
 void Inbox::flush_tap() {
   const Result<void> flushed = tap_->flush();
   if (flushed) return;
+  tapped_ = flushed;
   tap_.reset();
   ++stats_.errors;
   mail_.events.push_back({.kind = Event::Kind::error, .error = flushed.error(), .end = mail_.bytes.size()});
@@ -71,7 +72,7 @@ void Inbox::take(Mail& empty) {
   if (!paused_.empty()) resume_all(lock);
 }
 
-void Inbox::close() {
+Result<void> Inbox::close() {
   Mail unread;
   std::unique_lock lock(mutex_);
   closed_ = true;
@@ -79,7 +80,9 @@ void Inbox::close() {
   stats_.dropped += mail_.messages;
   std::swap(mail_, unread);
   size_of_events_ = 0;
+  Result<void> tapped = tapped_;
   resume_all(lock);
+  return tapped;
 }
 
 void Inbox::resume_all(std::unique_lock<std::mutex>& lock) {

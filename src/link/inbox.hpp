@@ -97,8 +97,9 @@ class Inbox {
   [[nodiscard]] bool has_mail() const noexcept { return has_mail_.load(); }
   /// Swaps all that waits for `empty`.
   void take(Mail& empty);
-  /// Drops what waits and all that follows, but lets channels read on, so that they can drain.
-  void close();
+  /// Drops what waits and all that follows, but lets channels read on, so that they can drain. Fails if the tap
+  /// has, because that error event may be among what is dropped.
+  Result<void> close();
 
   void count_dropped(std::size_t messages);
   void count_error();
@@ -119,6 +120,7 @@ class Inbox {
   std::size_t size_of_events_ = 0;
   std::vector<std::shared_ptr<transport::Channel>> paused_;
   std::unique_ptr<transport::Tap> tap_;
+  Result<void> tapped_;
   LinkStats stats_;
   bool closed_ = false;
 };

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "link/core.hpp"
+#include "transport/threads.hpp"
 
 namespace waybill {
 namespace {
@@ -30,10 +31,24 @@ Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address,
   }
 }
 
-void close_aloud(Link& link) {
-  if (const Result<void> closed = link.close(); !closed) {
+Result<void> close_core(const std::shared_ptr<LinkCore>& core, std::chrono::nanoseconds time) {
+  if (!core->is_inherited()) return core->close(time);
+  core->abandon(core);
+  return {};
+}
+
+void close_aloud(const std::shared_ptr<LinkCore>& core) {
+  if (const Result<void> closed = close_core(core, core->settings().linger); !closed) {
     (void)std::fprintf(stderr, "waybill: %s\n", closed.error().message().c_str());
   }
+}
+
+/// For a link that is going, and so cannot refuse to close. The loop cannot end itself, so it gets a thread's help.
+void let_go(std::shared_ptr<LinkCore> core) {
+  if (!core) return;
+  if (core->is_inherited() || !core->loop().runs_on_this_thread()) return close_aloud(core);
+  core->dispatcher().begin_closing();
+  transport::start_thread([core = std::move(core)] { close_aloud(core); }).detach();
 }
 
 Result<void> send_as_bytes(LinkCore* core, std::span<const std::byte> bytes, const Peer* to) {
@@ -98,12 +113,12 @@ Link::Link(Link&& other) noexcept = default;
 
 Link& Link::operator=(Link&& other) noexcept {
   if (this == &other) return *this;
-  close_aloud(*this);
+  let_go(core_);
   core_ = std::move(other.core_);
   return *this;
 }
 
-Link::~Link() { close_aloud(*this); }
+Link::~Link() { let_go(core_); }
 
 Result<void> Link::send_object(detail::Reference object, const Peer* to) {
   return core_ ? core_->send(object, to) : not_open();
@@ -146,13 +161,13 @@ std::size_t Link::poll(std::size_t most) {
 
 std::size_t Link::run() {
   const std::shared_ptr<LinkCore> core = core_;
-  return core ? core->dispatcher().run(Clock::time_point::max()) : 0;
+  return core ? core->run(Clock::time_point::max()) : 0;
 }
 
 std::size_t Link::run_for(detail::Wait time) {
   if (time.length.count() == 0) return poll();
   const std::shared_ptr<LinkCore> core = core_;
-  return core ? core->dispatcher().run(Clock::now() + time.length) : 0;
+  return core ? core->run(Clock::now() + time.length) : 0;
 }
 
 void Link::start() {
@@ -169,7 +184,7 @@ Result<void> Link::close() { return core_ ? close(core_->settings().linger) : Re
 
 Result<void> Link::close(detail::Wait time) {
   const std::shared_ptr<LinkCore> core = core_;
-  return core ? core->close(time.length) : Result<void>();
+  return core ? close_core(core, time.length) : Result<void>();
 }
 
 std::string Link::address() const { return core_ ? core_->address() : std::string(); }

@@ -154,6 +154,7 @@ std::shared_ptr<transport::Channel> Sender::detach(Route& route) {
 // A client keeps for its next connection the messages of which no byte can have left.
 void Sender::retire(Route& route) {
   route.state_ = Route::State::finished;
+  if (routes_.empty() && sent_before_break_ == 0) sent_before_break_ = stats_.messages_sent;
   std::size_t lost = route.writes_ == Writes::on_loop ? route.outbox_.abandon_offer() : route.outbox_.take_back_offer();
   if (settings_->role == Role::client && settings_->queue_offline && !closed_) {
     Route& next = routes_.empty() ? offline_ : *routes_.back();
@@ -176,6 +177,16 @@ void Sender::note_lost(std::size_t messages, std::string why) {
 void Sender::count_lost(std::size_t messages, std::string why) {
   const Lock lock(mutex_);
   note_lost(messages, std::move(why));
+}
+
+void Sender::note_failure() {
+  const Lock lock(mutex_);
+  if (stats_.messages_sent != 0) failed_after_sending_ = true;
+}
+
+bool Sender::has_gap() {
+  const Lock lock(mutex_);
+  return failed_after_sending_ || (sent_before_break_ != 0 && stats_.messages_sent != sent_before_break_);
 }
 
 Result<void> Sender::take_losses() {

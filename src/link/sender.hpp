@@ -82,6 +82,10 @@ class Sender {
   void note_input() noexcept { heard_.store(true, std::memory_order_relaxed); }
   void limit_packets(std::size_t bytes, std::string what);
   void count_lost(std::size_t messages, std::string why);
+  /// A connection has failed, perhaps with messages under way.
+  void note_failure();
+  /// Whether messages that left may be missing: see `LinkAccess::has_gap`.
+  [[nodiscard]] bool has_gap();
 
   /// Whether a client should try to connect.
   [[nodiscard]] bool wants_peer();
@@ -144,6 +148,8 @@ class Sender {
   LinkStats stats_;
   std::size_t lost_ = 0;
   std::string why_lost_;
+  std::uint64_t sent_before_break_ = 0;  ///< How many had left when the last peer first went, if any had.
+  bool failed_after_sending_ = false;
 };
 
 }  // namespace waybill::links

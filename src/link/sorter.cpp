@@ -22,11 +22,15 @@ constexpr std::size_t longest_name = 512;
 constexpr std::string_view before_name = R"({"Type":")";
 constexpr std::string_view after_name = R"(","Body":{)";
 
-bool opens_an_object(std::string_view text) noexcept {
+Opening opening_of(std::string_view text) noexcept {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   const std::string_view::iterator first = std::ranges::find_if_not(text, is_space);
-  return first != text.end() && *first == '{';
+  if (first == text.end()) return Opening::other;
+  if (*first == '{') return Opening::object;
+  return *first == '[' ? Opening::array : Opening::other;
 }
+
+bool opens_an_object(std::string_view text) noexcept { return opening_of(text) == Opening::object; }
 
 bool is_not_json(const Error& error) noexcept {
   return error.code() == ErrorCode::syntax || error.code() == ErrorCode::encoding;
@@ -93,10 +97,7 @@ Result<void> Sorter::deliver_with_receivers(const Router& router, const Delivery
 Result<void> Sorter::deliver_to(const Target& target, Takers takers, const Router& router, const Delivery& delivery,
                                 Lock& lock) {
   const std::string_view text = delivery.text();
-  const bool is_object = target.named || opens_an_object(text);
-  if (target.taker == nullptr || (target.actual != nullptr && !is_object)) {
-    return deliver_elsewhere(is_object ? target.fault : std::nullopt, takers, router, delivery, lock);
-  }
+  if (target.taker == nullptr) return deliver_elsewhere(target.fault, takers, router, delivery, lock);
   // The target may be forgotten once the user's code has run.
   const Taker* const taker = target.taker;
   const bool named = target.named;
@@ -107,7 +108,7 @@ Result<void> Sorter::deliver_to(const Target& target, Takers takers, const Route
     return {};
   }
   // Bytes may start with a brace by chance.
-  const bool is_astray = !named && (is_object ? !is_utf8(text) : is_not_json(read.error()));
+  const bool is_astray = !named && (opens_an_object(text) ? !is_utf8(text) : is_not_json(read.error()));
   if (is_astray) return deliver_elsewhere(read.error(), takers, router, delivery, lock);
   return with_advice(read.error(), text);
 }
@@ -154,12 +155,15 @@ const Target& Sorter::look_up_target(const Router& router, std::string_view text
   if (edition_ != router.edition() || stamp_ != stamp) [[unlikely]] {
     by_name_.clear();
     last_target_ = nullptr;
-    without_envelope_ = target_without_envelope(router.takers(), *settings_);
+    for (const Opening opening : {Opening::object, Opening::array, Opening::other}) {
+      without_envelope_[static_cast<std::size_t>(opening)] =
+          target_without_envelope(router.takers(), opening, *settings_);
+    }
     edition_ = router.edition();
     stamp_ = stamp;
   }
   const std::optional<std::string_view> name = codec::class_name_in(text, name_storage_, settings_->reading);
-  if (!name) return without_envelope_;
+  if (!name) return without_envelope_[static_cast<std::size_t>(opening_of(text))];
   auto known = by_name_.find(*name);
   if (known == by_name_.end()) {
     Target target = target_for(router.takers(), *name, *settings_);
@@ -178,7 +182,7 @@ const Target& Sorter::look_up_target(const Router& router, std::string_view text
 
 Target Sorter::fresh_target(Takers takers, std::string_view text) {
   const std::optional<std::string_view> name = codec::class_name_in(text, name_storage_, settings_->reading);
-  return name ? target_for(takers, *name, *settings_) : target_without_envelope(takers, *settings_);
+  return name ? target_for(takers, *name, *settings_) : target_without_envelope(takers, opening_of(text), *settings_);
 }
 
 std::vector<std::shared_ptr<const Taker>> Sorter::takers_and_receivers(const Router& router) const {

@@ -2,6 +2,7 @@
 // may call it, but any thread may be a `Receiver`.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <map>
@@ -71,7 +72,7 @@ class Sorter {
   std::uint64_t edition_ = 0;
   std::uint64_t stamp_ = 0;
   std::map<std::string, Target, std::less<>> by_name_;
-  Target without_envelope_;
+  std::array<Target, opening_count> without_envelope_;
   std::string last_opening_;  ///< `{"Type":"Lidar","Body":{`
   const Target* last_target_ = nullptr;
   std::string name_storage_;

@@ -126,24 +126,47 @@ bool takes_anything(const Taker& taker) {
   return !taker.class_name && (form == Form::value || form == Form::object);
 }
 
+bool is_written_with(Opening opening, const Type& type) {
+  switch (form_of(type)) {
+    case Form::value: return true;
+    case Form::record:
+    case Form::object:
+    case Form::map: return opening == Opening::object;
+    case Form::list:
+    case Form::fixed_array:
+      return opening == Opening::array || (opening == Opening::other && form_of(*type.element()) == Form::byte);
+    case Form::set:
+    case Form::tuple: return opening == Opening::array;
+    case Form::optional:
+    case Form::pointer: return opening == Opening::other || is_written_with(opening, *type.element());
+    case Form::converted: return is_written_with(opening, *type.element());
+    case Form::variant: {
+      const auto& variant = detail::operations_of<detail::VariantOperations>(type);
+      return std::ranges::any_of(std::span(variant.types, variant.count),
+                                 [opening](const Type* one) { return is_written_with(opening, *one); });
+    }
+    default: return opening == Opening::other;
+  }
+}
+
 }  // namespace
 
 Target target_for(Takers takers, std::string_view class_name, const Settings& settings) {
   Target target = target_of_class(class_name, takers, settings.reading);
   target.named = true;
   if (target.taker != nullptr) return target;
-  const Target bare = target_without_envelope(takers, settings);
+  const Target bare = target_without_envelope(takers, Opening::object, settings);
   return bare.actual != nullptr && looks_like_an_envelope(*bare.actual) ? bare : target;
 }
 
-Target target_without_envelope(Takers takers, const Settings& settings) {
+Target target_without_envelope(Takers takers, Opening opening, const Settings& settings) {
   ReadOptions lenient = settings.reading;
   lenient.strict = false;
-  if (!settings.type.empty()) return target_of_class(settings.type, takers, lenient);
+  if (opening == Opening::object && !settings.type.empty()) return target_of_class(settings.type, takers, lenient);
   Target only;
   std::vector<const Type*> types;
   for (const auto& taker : takers) {
-    if (takes_anything(*taker)) continue;
+    if (takes_anything(*taker) || !is_written_with(opening, *taker->handler.type)) continue;
     const Result<const Type*> type =
         taker->class_name ? codec::find_class(nullptr, *taker->class_name, lenient) : taker->handler.type;
     if (!type) return {.fault = type.error()};
@@ -151,10 +174,13 @@ Target target_without_envelope(Takers takers, const Settings& settings) {
     only = {taker.get(), form_of(**type) == Form::record ? *type : nullptr};
   }
   if (types.size() <= 1) return only;
+  if (opening == Opening::other) return {};
   std::vector<std::string_view> names;
   for (const Type* type : types) names.push_back(type->name());
+  const std::string_view advice =
+      opening == Opening::object ? "name its class with type=" : "send it as a member of a class";
   return {.fault = Error(ErrorCode::unhandled, concat("the message has no envelope, so it could be for the handler of ",
-                                                      listed(names, "or"), ": name its class with type="))};
+                                                      listed(names, "or"), ": ", advice))};
 }
 
 const Taker* taker_of_values(Takers takers) {

@@ -1,6 +1,7 @@
 // Which of a link's typed handlers takes a class.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -35,9 +36,13 @@ struct Target {
   bool is_lent = false;
 };
 
+/// How a message starts: with `{`, with `[`, or otherwise.
+enum class Opening : std::uint8_t { object, array, other };
+inline constexpr std::size_t opening_count = 3;
+
 /// For a message whose envelope has this name.
 Target target_for(Takers takers, std::string_view class_name, const Settings& settings);
-Target target_without_envelope(Takers takers, const Settings& settings);
+Target target_without_envelope(Takers takers, Opening opening, const Settings& settings);
 /// That of `on<Value>`, or null.
 const Taker* taker_of_values(Takers takers);
 

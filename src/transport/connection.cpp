@@ -23,6 +23,8 @@ auto without_exceptions(Function function) -> decltype(function()) {
     return function();
   } catch (const std::exception& exception) {
     return Error(concat("the transport threw an exception: ", exception.what()));
+  } catch (...) {
+    return Error("the transport threw an exception");
   }
 }
 

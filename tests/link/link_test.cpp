@@ -1,10 +1,12 @@
 // What a link does whatever its transport: addresses, handlers, threads and queues.
 #include <atomic>
 #include <future>
+#include <latch>
 #include <memory>
 #include <mutex>
 #include <thread>
 
+#include <waybill/transport/connection.hpp>
 #include <waybill/waybill.hpp>
 
 #include "support/links.hpp"
@@ -226,6 +228,75 @@ TEST_F(TwoLinks, OnReadyIsCalledOnceForEachPollThatHasWork) {
   ASSERT_TRUE(succeeds(link.close()));
   EXPECT_EQ(calls, 3);
   EXPECT_EQ(seen.size(), 3);
+}
+
+TEST_F(TwoLinks, OnReadyMayNotWaitForItsLinkButMayDestroyIt) {
+  ASSERT_TRUE(succeeds(link.close()));
+  Watched other("loop:two");
+  auto doomed = std::make_unique<Link>(open("loop:two").value());
+  std::latch set(1);
+  std::atomic<bool> destroyed = false;
+  doomed->on_ready([&] {
+    set.wait();
+    EXPECT_TRUE(fails(doomed->close(), ErrorCode::invalid_argument, {"on_ready", "signal handler"}));
+    EXPECT_EQ(doomed->run(), 0);
+    doomed.reset();
+    destroyed = true;
+  });
+  set.count_down();
+  EXPECT_TRUE(other.until([&] { return destroyed && !other.disconnects.empty(); }));
+}
+
+/// Three started links, whose handlers are all under way when each calls `end` on the next.
+void end_in_a_circle(const std::function<void(Link&)>& end) {
+  struct Progress {
+    std::latch entered{3};
+    std::atomic<int> left = 0;
+  };
+  const auto progress = std::make_shared<Progress>();
+  std::vector<Link> links(3);
+  for (Link& link : links) link = open("loop:circle").value();
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    links[i].on_text([progress, &end, &next = links[(i + 1) % links.size()]](std::string_view /*text*/) {
+      progress->entered.arrive_and_wait();
+      end(next);
+      ++progress->left;
+    });
+    links[i].start();
+  }
+  ASSERT_TRUE(succeeds(open("loop:circle").value().send_text("end")));
+  EXPECT_TRUE(eventually([&] { return progress->left == 3; }));
+}
+
+TEST(Link, HandlersOfSeveralMayCloseOrStopEachOther) {
+  end_in_a_circle([](Link& next) { EXPECT_TRUE(succeeds(next.close())); });
+  end_in_a_circle([](Link& next) { next.stop(); });
+}
+
+TEST_F(TwoLinks, CloseFromAnotherLinksHandlerStillWaitsForItsOwn) {
+  std::atomic<bool> returned = false;
+  std::latch entered(1);
+  link.on_text([&](std::string_view /*text*/) {
+    entered.count_down();
+    EXPECT_TRUE(eventually([&] { return link.receive<Value>(0s).error().code() == ErrorCode::closed; }));
+    returned = true;
+  });
+  link.start();
+  send({"a"});
+  entered.wait();
+  sender.on_connect([&](const Peer& /*peer*/) { EXPECT_TRUE(succeeds(link.close())); });
+  sender.poll(1);
+  EXPECT_TRUE(returned);
+}
+
+TEST(Link, ReportsWhateverATransportThrows) {
+  [[maybe_unused]] static const bool registered =
+      register_transport("throws", [](const Address& /*address*/) -> Result<std::unique_ptr<Connection>> {
+        throw 1;  // NOLINT(*-exception-baseclass): what is tested
+      }).has_value();
+  Watched watched("throws:x");
+  ASSERT_TRUE(watched.gets_errors(1));
+  EXPECT_NE(watched.error_text().find("throws:x: the transport threw"), std::string::npos) << watched.error_text();
 }
 
 TEST(Link, OneThatWasMovedFromIsClosed) {

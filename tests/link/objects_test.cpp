@@ -202,6 +202,25 @@ TEST_F(Objects, WithNoEnvelopeGoToTheClassThatTheAddressNames) {
   EXPECT_TRUE(only_error(ErrorCode::unknown_class, {R"(did you mean "Lidar"?)"}));
 }
 
+TEST_F(Objects, AndContainersAreToldApartByHowTheyStart) {
+  link.on<Ack>(note("ack "));
+  send(std::vector<Ack>{{1}});
+  EXPECT_TRUE(succeeds(link.receive<std::vector<Ack>>(0s)));
+
+  link.on<std::vector<Ack>>(note("list "));
+  link.on<int>(note("number "));
+  deliver({R"({"MessageCount":2})", R"( [{"MessageCount":3}])", "4"});
+  EXPECT_EQ(seen, (Strings{R"(ack {"MessageCount":2})", R"(list [{"MessageCount":3}])", "number 4"}));
+
+  link.on<std::vector<int>>(note(""));
+  deliver({"[]"});
+  EXPECT_TRUE(only_error(ErrorCode::unhandled, {"could be for the handler of", "member of a class"}));
+
+  use("type=Ack");
+  send(std::vector<int>{5});
+  EXPECT_TRUE(succeeds(link.receive<std::vector<int>>(0s)));
+}
+
 TEST_F(Objects, ThatOnlyLookLikeAnEnvelopeAreNotOpened) {
   link.on<Letter>(note(""));
   deliver({R"({"Type":"urgent","Body":{"MessageCount":1}})", R"({"Type":"Letter","Body":{"Type":"slow"}})"});
@@ -313,6 +332,22 @@ TEST_F(Objects, ReceiveNeitherSlicesNorLeavesAPointerDangling) {
   EXPECT_EQ(kept->shown, &kept->ack);
   EXPECT_TRUE(fails(link.receive<Gauge>(0s), ErrorCode::timeout));
   EXPECT_TRUE(only_error(ErrorCode::reference, {"move"}));
+}
+
+TEST_F(Objects, ABurstCannotNestReceiveWithoutEnd) {
+  constexpr int burst = 20'000;
+  int answered = 0;
+  int refused = 0;
+  link.on<Halt>([&](const Halt& /*halt*/) {
+    const Result<Ack> ack = link.receive<Ack>(patience);
+    answered += ack ? 1 : 0;
+    refused += fails(ack, ErrorCode::limit, {"loop:objects", "Ack", "64 nested handlers"}) ? 1 : 0;
+  });
+  for (int i = 0; i < burst; ++i) send(Halt());
+  for (int i = 0; i < 63; ++i) send(Ack{i});
+  link.poll();
+  EXPECT_EQ(answered, 63);
+  EXPECT_EQ(refused, burst - 63);
 }
 
 TEST_F(Objects, ReceiveWorksInAHandlerAndBesideStart) {

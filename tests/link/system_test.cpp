@@ -94,6 +94,24 @@ TEST(UnixSocket, ReplacesOnlyASocketThatWasLeftBehind) {
   EXPECT_EQ(contents_of(scratch / "file"), "precious");
 }
 
+TEST(Fork, AChildThatDestroysItsCopyOfALinkLeavesTheParentsAlone) {
+  const Scratch scratch;
+  const std::string path = (scratch / "socket").string();
+  Watched server("unix-listen:" + path);
+  Watched client("unix:" + path);
+  ASSERT_TRUE(server.until([&] { return !server.connects.empty(); }));
+  Child child([&] {
+    ::alarm(static_cast<unsigned>(patience.count()));
+    server.link = Link();
+    return 0;
+  });
+  EXPECT_EQ(child.wait(), 0);
+  EXPECT_TRUE(std::filesystem::exists(path));
+  ASSERT_TRUE(succeeds(client.link.send_text("still there?")));
+  EXPECT_TRUE(server.gets(1));
+  EXPECT_TRUE(server.disconnects.empty());
+}
+
 bool shell(const char* command) { return std::system(command) == 0; }
 
 /// Runs the test in a child with a network of its own, which has one dead-end interface, 10.9.0.1/24.

@@ -1,4 +1,10 @@
 // ObjectDeliverer's log file and one-slot shared memory.
+#ifndef _WIN32
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
 #include "support/files.hpp"
 #include "support/links.hpp"
 #include "transport/log/log_format.hpp"
@@ -137,6 +143,30 @@ TEST_F(Recording, OnAFullDiskIsAnError) {
   ASSERT_TRUE(tapped.gets_errors(1));
   EXPECT_TRUE(says(tapped.errors[0], ErrorCode::io, {"/dev/full", "No space left"}));
 }
+
+TEST_F(Recording, ThatFailedFailsCloseThoughNoHandlerHeardOfIt) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "there is no /dev/full";
+  Link tapped = open("loop:full?record=/dev/full").value();
+  ASSERT_TRUE(succeeds(open("loop:full").value().send_text("unrecorded")));
+  EXPECT_TRUE(fails(tapped.close(), ErrorCode::io, {"loop:full", "/dev/full", "No space left"}));
+}
+
+TEST_F(Recording, NeverOverwritesWhatItsLinkReplays) {
+  write_log({{0, "kept"}});
+  EXPECT_TRUE(fails(open("replay:" + path_ + "?overwrite=1&record=" + path_), ErrorCode::invalid_argument, {"both"}));
+  EXPECT_EQ(replayed(), Strings{"kept"});
+}
+
+#ifndef _WIN32
+TEST_F(Recording, ToAPipeWhoseReaderHasGoneIsAnErrorAndNoSignal) {
+  ASSERT_EQ(::mkfifo(path_.c_str(), 0600), 0);
+  const int reader = ::open(path_.c_str(), O_RDONLY | O_NONBLOCK);
+  Watched recorder("record:" + path_);
+  ::close(reader);
+  ASSERT_TRUE(succeeds(recorder.link.send_text("unread")));
+  EXPECT_TRUE(fails(recorder.link.close(patience), ErrorCode::connection, {"Broken pipe"}));
+}
+#endif
 
 class Slot : public testing::Test {
  protected:

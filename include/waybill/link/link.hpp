@@ -39,6 +39,7 @@ WAYBILL_LINK_API Result<Link> open(std::string_view address, const LinkOptions& 
 namespace detail {
 
 class LinkCore;
+struct LinkAccess;
 
 /// A time to wait, from any `std::chrono::duration`. Negative means none, and anything over a century, a century.
 struct Wait {
@@ -54,8 +55,9 @@ struct Wait {
 
 }  // namespace detail
 
-/// Messages to and from other programs. Every member may be called from any thread, and from a handler. Handlers run
-/// one at a time, only inside `poll`, `run`, `run_for` or `receive`, or on the thread of `start`.
+/// Messages to and from other programs. Every member may be called from any thread, and from a handler, but none
+/// from a signal handler. Handlers run one at a time, only inside `poll`, `run`, `run_for` or `receive`, or on the
+/// thread of `start`.
 class WAYBILL_LINK_API Link {
  public:
   /// A closed link, as is one that was moved from.
@@ -153,7 +155,7 @@ class WAYBILL_LINK_API Link {
 
   /// Gives the next message that `on<T>` would take. Other handlers run meanwhile. To take a descendant as well, ask
   /// for a `std::unique_ptr` or `std::shared_ptr` to the class. If none comes within `time`, which is any
-  /// `std::chrono::duration`, the error is `timeout`.
+  /// `std::chrono::duration`, the error is `timeout`. Inside 64 nested handlers it fails at once, with `limit`.
   template <class T>
   Result<T> receive(detail::Wait time) {
     std::optional<T> received;
@@ -175,10 +177,11 @@ class WAYBILL_LINK_API Link {
   /// Ends `run`, `run_for` or `start` after the current handler. If none is under way, the next one ends at once.
   void stop();
 
-  /// Waits for all that was accepted to leave. It fails if time runs out, or if any was lost since the last `flush`.
+  /// Waits for all that is queued to leave. It fails if time runs out, or if a peer or the transport has lost any since
+  /// the last `flush`. What is dropped by design, such as a send with no peer, is only counted.
   Result<void> flush(detail::Wait time = std::chrono::seconds(5));
-  /// Flushes, half-closes and drains, within the time given or else that of `linger=`. No handler runs after it
-  /// returns.
+  /// Flushes, half-closes and drains, within the time given or else that of `linger=`. It fails as `flush` does,
+  /// and if `record=` has failed. No handler runs after it returns, but for one that is itself waiting for the caller.
   Result<void> close();
   Result<void> close(detail::Wait time);
 
@@ -195,6 +198,7 @@ class WAYBILL_LINK_API Link {
 
  private:
   friend Result<Link> open(std::string_view address, const LinkOptions& options);
+  friend struct detail::LinkAccess;
 
   Result<void> send_object(detail::Reference object, const Peer* to);
   void set_handler(detail::HandlerSlot slot, detail::Handler handler);

@@ -23,6 +23,7 @@ class OutputFile {
 
  private:
   int descriptor_ = -1;
+  bool is_device_or_pipe_ = false;
 };
 
 }  // namespace waybill::transport

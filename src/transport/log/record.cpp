@@ -116,8 +116,15 @@ class RecordChannel final : public Channel {
 }  // namespace
 
 Result<std::unique_ptr<Tap>> open_tap(const Address& address) {
+  const std::string_view path = address.option("record").value_or("");
+  std::error_code unknown;
+  if (address.scheme() == "replay" &&
+      std::filesystem::equivalent(path_from_utf8(path), path_from_utf8(address.target()), unknown)) {
+    return Error(ErrorCode::invalid_argument,
+                 concat(path, " would be both read and overwritten; record to another file"));
+  }
   auto tap = std::make_unique<RecordingTap>();
-  const Result<void> created = tap->recording().create(address.option("record").value_or(""), address);
+  const Result<void> created = tap->recording().create(path, address);
   if (!created) return created.error();
   return tap;
 }
