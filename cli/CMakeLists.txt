@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(waybill_cli
   bridge.cpp completions.cpp console.cpp convert.cpp demo.cpp display.cpp documents.cpp excerpt.cpp feed.cpp
-  grammar.cpp help.cpp input.cpp link_address.cpp main.cpp outlet.cpp parser.cpp printer.cpp
+  grammar.cpp help.cpp input.cpp link_address.cpp main.cpp outlet.cpp parser.cpp printer.cpp recordings.cpp
   recv.cpp schema.cpp send.cpp splitter.cpp system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp text_source.cpp watch.cpp)
 waybill_configure(waybill_cli)
 waybill_link_internals(waybill_cli waybill::waybill CLI11::CLI11)

@@ -1,4 +1,5 @@
 // One thread for each direction. It sends outside the handlers, where a full queue makes it wait instead of fail.
+// Only a message of a JetStream group is sent inside its handler, whose return acknowledges it.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -12,7 +13,9 @@
 #include "frame/json_scan.hpp"
 #include "frame/rules.hpp"
 #include "json/reader.hpp"
+#include "link/access.hpp"
 #include "outlet.hpp"
+#include "recordings.hpp"
 #include "system.hpp"
 #include "transport/options.hpp"
 #include "transport/threads.hpp"
@@ -22,10 +25,13 @@ namespace waybill::cli {
 namespace {
 
 using namespace std::chrono_literals;
+using detail::LinkAccess;
 
 constexpr double stall_seconds = 10;
 /// A peer that has just connected may not have been accepted yet.
 constexpr double accept_seconds = 0.25;
+/// For a message of a group. One loss may be a peer's going, but several in a row will not pass.
+constexpr int most_attempts = 3;
 
 bool is_json(std::string_view text) {
   const std::string_view bare = trimmed(text);
@@ -38,6 +44,10 @@ bool is_plain_text(std::string_view bytes) {
   return std::ranges::none_of(bytes, [](char c) { return is_control(c) && !is_space(c); }) && is_utf8(bytes);
 }
 
+std::string_view bytes_in(const Delivery& delivery) {
+  return {reinterpret_cast<const char*>(delivery.bytes().data()), delivery.bytes().size()};
+}
+
 struct Side {
   LinkAddress address;
   Link link;
@@ -45,35 +55,47 @@ struct Side {
 
 class Direction {
  public:
-  Direction(Side& from, Side& to)
+  Direction(Side& from, Side& to, std::atomic<bool>& over)
       : from_(&from),
         to_(&to),
+        over_(&over),
+        from_group_(from.address.joins_durable_group()),
         adds_nul_(transport::OptionReader(to.address.parts()).flag("nul")),
         watch_(from.link, from.address, concat(from.link.address(), ": ")) {
+    if (from_group_) return;
     from.link.on_message([this](const Delivery& delivery) {
-      waiting_.emplace_back(reinterpret_cast<const char*>(delivery.bytes().data()), delivery.bytes().size());
+      waiting_.emplace_back(bytes_in(delivery));
       if (std::exchange(idle_, false)) from_->link.stop();
     });
   }
 
   /// Forwards until Ctrl-C, until `over` is set, or until a replay ends or a recording fails, which sets it.
-  void run(std::atomic<bool>& over) {
-    while (!over && !interrupted()) {
-      step();
+  void run() {
+    while (!is_over()) {
+      from_group_ ? step_in_group() : step();
       if (from_->address.is("replay")) {
         const LinkStatus status = from_->link.status();
-        if (status.state == LinkState::ended) over = true;
+        if (status.state == LinkState::ended) *over_ = true;
         if (progress_is_due()) show_progress(counted(forwarded_, "message"), status.progress);
       }
-      if (from_->address.is("record") && watch_.file_failed()) over = true;
+      if (from_->address.is("record") && watch_.file_failed()) *over_ = true;
     }
-    if (from_->address.is("replay")) return;
+    if (from_->address.is("replay") || from_group_) return;
     if (from_->link.poll() != 0) from_->link.poll();
     forward_waiting();
   }
 
+  /// Closes the link that it takes from, once all that the other direction gave that link has left.
+  void close() {
+    const Result<void> departed = await_departure(from_->link, stall_seconds);
+    const Result<void> closed = watch_.close(departed ? 1s : 0s);
+    if (departed && closed) return;
+    report(departed ? closed.error() : departed.error());
+    failed_ = true;
+  }
+
   [[nodiscard]] bool failed() const {
-    return watch_.file_failed() || (from_->address.is("replay") && (watch_.errors() != 0 || dropped_ != 0));
+    return failed_ || watch_.file_failed() || (from_->address.is("replay") && (watch_.errors() != 0 || dropped_ != 0));
   }
 
   void print_tally() const {
@@ -84,6 +106,8 @@ class Direction {
   }
 
  private:
+  [[nodiscard]] bool is_over() const { return *over_ || interrupted(); }
+
   void step() {
     idle_ = true;
     from_->link.run_for(100ms);
@@ -111,30 +135,93 @@ class Direction {
     return false;
   }
 
-  void forward(std::string_view message) {
-    // Text is told from bytes for WebSocket's sake, and JSON from both for the NUL's.
+  // Text is told from bytes for WebSocket's sake, and JSON from both for the NUL's.
+  Result<void> send(std::string_view message) {
     const std::string_view text = without_trailing_nuls(message);
-    const bool as_json = (adds_nul_ || text.size() != message.size()) && is_json(text);
-    const bool as_text = as_json || (!adds_nul_ && is_plain_text(message));
+    if ((adds_nul_ || text.size() != message.size()) && is_json(text)) return to_->link.send_text(text);
+    if (is_plain_text(message)) return LinkAccess::send_bare_text(to_->link, message);
+    return to_->link.send_bytes(std::as_bytes(std::span(message)));
+  }
+
+  void forward(std::string_view message) {
     // A client has one peer, so trying again cannot give anyone the message twice.
     const bool may_retry = !to_->address.listens() && !to_->address.parts().option("overflow");
     Result<void> sent;
     do {
       if (interrupted() && std::exchange(stalled_, false)) given_up_ = true;
       if (given_up_) return void(++dropped_);
-      sent = as_text ? to_->link.send_text(text) : to_->link.send_bytes(std::as_bytes(std::span(message)));
+      sent = send(message);
       stalled_ = !sent && sent.error().code() == ErrorCode::queue_full;
     } while (stalled_ && may_retry);
     if (!sent) return watch_.add_error(sent.error());
+    count_forwarded(message);
+  }
+
+  void count_forwarded(std::string_view message) {
     ++forwarded_;
     bytes_ += message.size();
   }
 
+  void step_in_group() {
+    // A link takes nothing from its group until it has a handler.
+    if (!joined_ && to_->link.connected()) {
+      joined_ = true;
+      from_->link.on_message([this](const Delivery& delivery) {
+        if (settle(bytes_in(delivery))) return;
+        LinkAccess::stop_acknowledging(from_->link);
+        *over_ = true;
+        from_->link.stop();
+      });
+    }
+    from_->link.run_for(joined_ ? 100ms : 10ms);
+    watch_.tick(false);
+  }
+
+  /// True once the message has left, or has been reported as one that never can. Otherwise the group must keep it.
+  bool settle(std::string_view message) {
+    for (int attempt = 1;; ++attempt) {
+      while (!is_over() && !to_->link.connected()) (void)await_peer(to_->link, accept_seconds);
+      if (is_over()) return false;
+      const std::uint64_t sent_before = to_->link.stats().messages_sent;
+      // A full queue is a listener's stalled peer, and the others have the message.
+      if (const Result<void> sent = send(message); !sent && sent.error().code() != ErrorCode::queue_full) {
+        watch_.add_error(sent.error());
+        return true;
+      }
+      const Result<void> left = await_leaving(sent_before);
+      if (left) count_forwarded(message);
+      if (left || left.error().code() == ErrorCode::closed) return left.has_value();
+      if (attempt == most_attempts || to_->address.is("record")) {
+        watch_.add_error(left.error());
+        failed_ = true;
+        return false;
+      }
+    }
+  }
+
+  /// For a listener, one peer that has taken the message is enough.
+  Result<void> await_leaving(std::uint64_t sent_before) {
+    const bool listens = to_->address.listens();
+    for (;;) {
+      Result<void> flushed = to_->link.flush(listens ? 1ms : 100ms);
+      if (to_->link.stats().messages_sent != sent_before && (flushed || listens)) return {};
+      if (flushed)
+        return Error(ErrorCode::connection, "a message was dropped: there was no peer with room",
+                     {to_->link.address()});
+      if (flushed.error().code() != ErrorCode::timeout) return flushed;
+      if (is_over()) return interruption();
+    }
+  }
+
   Side* from_;
   Side* to_;
+  std::atomic<bool>* over_;
+  bool from_group_;
   bool adds_nul_;
   Watch watch_;
   std::vector<std::string> waiting_;
+  bool joined_ = false;
+  bool failed_ = false;
   bool idle_ = false;
   bool dropping_ = false;
   bool stalled_ = false;
@@ -155,8 +242,9 @@ Result<void> open_side(Side& side) {
 Result<void> open_for_replay(Side& replay, Side& other) {
   std::error_code ignored;
   if (!std::filesystem::is_other(path_from_utf8(replay.address.parts().target()), ignored)) {
-    if (const Result<Link> trial = open(replay.address.text()); !trial) return trial.error();
+    if (const Result<Link> trial = open(replay.address.text_without_recording()); !trial) return trial.error();
   }
+  other.address.only_send();
   if (Result<void> opened = open_side(other); !opened) return opened;
   if (other.address.listens()) note("The replay starts when a peer connects.");
   Watch watch(other.link, other.address, concat(other.link.address(), ": "));
@@ -175,10 +263,16 @@ Result<void> open_both(Side& first, Side& second) {
   if (first.address.is("replay") && second.address.is("replay")) {
     return Error(ErrorCode::invalid_argument, "a replay takes no messages, so two cannot be bridged");
   }
+  for (const Side* side : {&first, &second}) {
+    if (Result<void> valid = side->address.check_options(); !valid) return valid;
+  }
+  if (Result<void> apart = check_recordings(std::array{first.address, second.address}, {}); !apart) return apart;
   if (first.address.is("replay")) return open_for_replay(first, second);
   if (second.address.is("replay")) return open_for_replay(second, first);
-  const Result<void> opened = open_side(first);
-  return opened ? open_side(second) : opened;
+  // A recording comes last, so that its file is untouched if the other side fails to open.
+  const bool swapped = records(first.address) && !records(second.address);
+  const Result<void> opened = open_side(swapped ? second : first);
+  return opened ? open_side(swapped ? first : second) : opened;
 }
 
 }  // namespace
@@ -194,23 +288,18 @@ Exit run_bridge(const Arguments& arguments) {
   if (const Result<void> opened = open_both(sides[0], sides[1]); !opened)
     return interrupted() ? Exit::done : fail(opened.error());
 
-  Direction there(sides[0], sides[1]);
-  Direction back(sides[1], sides[0]);
   std::atomic<bool> over = false;
-  std::thread thread = transport::start_thread([&] { back.run(over); });
-  there.run(over);
+  Direction there(sides[0], sides[1], over);
+  Direction back(sides[1], sides[0], over);
+  std::thread thread = transport::start_thread([&] { back.run(); });
+  there.run();
   thread.join();
 
-  bool failed = there.failed() || back.failed();
-  for (Side& side : sides) {
-    const Result<void> departed = await_departure(side.link, stall_seconds);
-    const Result<void> closed = side.link.close(departed ? 1s : 0s);
-    if (!departed || !closed) report(departed ? closed.error() : departed.error());
-    failed = failed || !departed || !closed;
-  }
+  there.close();
+  back.close();
   there.print_tally();
   back.print_tally();
-  return failed ? Exit::failed : Exit::done;
+  return there.failed() || back.failed() ? Exit::failed : Exit::done;
 }
 
 }  // namespace waybill::cli

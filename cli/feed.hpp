@@ -23,6 +23,8 @@ class Feed {
 
   /// Finds the files that are missing before anything is sent.
   Result<void> check_files();
+  /// The files that it reads, with `-` for standard input.
+  [[nodiscard]] const std::vector<std::string>& names() const noexcept { return names_; }
   /// Asked ten times a second while input is awaited.
   void while_waiting(std::function<Result<void>()> keep_waiting) { keep_waiting_ = std::move(keep_waiting); }
 

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "frame/builtin.hpp"
+#include "link/settings.hpp"
 #include "transport/options.hpp"
 #include "transport/transport.hpp"
 
@@ -88,6 +89,16 @@ void LinkAddress::prefer_small_queue() {
   if (waits && !parts_.option("overflow")) prefer("max_queue", "4MiB");
 }
 
+void LinkAddress::only_send() {
+  if (joins_group() || (is("nats") && !parts_.option("record"))) add("subscribe", "0").value();
+}
+
+Result<void> LinkAddress::check_options() const {
+  const Result<links::Settings> settings =
+      links::read_settings(parts_, transport::find_scheme(parts_.scheme()).value());
+  return settings ? Result<void>() : settings.error().in(parts_.text());
+}
+
 Result<Link> LinkAddress::open() const {
   Result<Link> link = waybill::open(text_);
   if (!link) return link;
@@ -115,6 +126,16 @@ Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRul
     choose_style(rules, word("envelope"), word("naming"), word("dialect"));
   }
   return rules;
+}
+
+std::string LinkAddress::text_without_recording() const {
+  LinkAddress rest;
+  rest.text_ = text_.substr(0, text_.find('?'));
+  for (const Address::Option& option : parts_.options()) {
+    // A name that this refuses is one that `check_options` refuses too.
+    if (option.name != "record") (void)rest.add(option.name, option.value);
+  }
+  return rest.text_;
 }
 
 std::string_view LinkAddress::family() const noexcept {

@@ -25,17 +25,25 @@ class LinkAddress {
   void prefer_recognition();
   /// Where a full queue only makes the sender wait, a small one keeps the program's memory small at no cost.
   void prefer_small_queue();
+  /// For a command that has no use for incoming messages. On NATS it would take its share of a group's.
+  void only_send();
 
+  /// Finds a misspelt option, or a bad value for one that every link has, without opening anything.
+  [[nodiscard]] Result<void> check_options() const;
   /// Opens the link, and says so.
   [[nodiscard]] Result<Link> open() const;
   /// How to read and write JSON, by the options of both the command and the address.
   [[nodiscard]] Result<DocumentRules> rules(const Arguments& arguments, DocumentRules::Use use) const;
 
-  /// With its options, and so perhaps with secrets.
-  [[nodiscard]] const std::string& text() const noexcept { return text_; }
+  /// With its options other than `record=`, and so perhaps with secrets.
+  [[nodiscard]] std::string text_without_recording() const;
   [[nodiscard]] const Address& parts() const noexcept { return parts_; }
   [[nodiscard]] bool is(std::string_view scheme) const noexcept { return parts_.scheme() == scheme; }
   [[nodiscard]] bool listens() const noexcept { return parts_.scheme().ends_with("-listen"); }
+  /// Whether a message that this link takes is one that the others of its NATS group do not get.
+  [[nodiscard]] bool joins_group() const { return is("nats") && parts_.option("queue"); }
+  /// Whether that group gets back a message that this link has not acknowledged.
+  [[nodiscard]] bool joins_durable_group() const { return joins_group() && parts_.option("stream"); }
   /// The scheme without `-listen`.
   [[nodiscard]] std::string_view family() const noexcept;
 

@@ -66,14 +66,14 @@ Printer::Printer(const Arguments& arguments, Documents& documents, Watch& watch,
       pretty_(wants_pretty(arguments)),
       on_screen_(is_terminal(standard_output)) {}
 
-void Printer::take(const Delivery& delivery) {
-  if (done()) return;
+bool Printer::take(const Delivery& delivery) {
+  if (done()) return false;
   ++seen_;
   out_.clear();
   if (arguments_->hex || arguments_->text) {
     write_line(delivery, arguments_->hex ? to_hex(bytes_of(delivery)) : one_line(delivery.text()));
   } else if (!write_json(delivery)) {
-    return;
+    return true;
   }
   out_.append("\n");
   const bool decorated = !arguments_->hex && !arguments_->text && (on_screen_ || output_has_colour());
@@ -81,10 +81,11 @@ void Printer::take(const Delivery& delivery) {
       decorated ? print(json_for_terminal(out_.view(), output_has_colour())) : print(out_.view());
   if (!written) {
     output_error_ = written.error();
-    return;
+    return false;
   }
   ++printed_;
   bytes_ += delivery.bytes().size();
+  return true;
 }
 
 void Printer::write_line(const Delivery& delivery, std::string_view line) {

@@ -26,7 +26,8 @@ class Printer {
   /// `arguments`, `documents` and `watch` must outlive it.
   Printer(const Arguments& arguments, Documents& documents, Watch& watch, const LinkAddress& address);
 
-  void take(const Delivery& delivery);
+  /// False if the message came too late, or the output has failed. A bad message is taken, as an error.
+  bool take(const Delivery& delivery);
 
   [[nodiscard]] std::uint64_t printed() const noexcept { return printed_; }
   [[nodiscard]] std::uint64_t bytes() const noexcept { return bytes_; }

@@ -2,7 +2,9 @@
 
 #include "commands.hpp"
 #include "core/text.hpp"
+#include "link/access.hpp"
 #include "printer.hpp"
+#include "recordings.hpp"
 #include "system.hpp"
 
 namespace waybill::cli {
@@ -22,7 +24,7 @@ class Receiver {
         printer_(arguments, documents, watch_, address) {
     link.on_message([this](const Delivery& delivery) {
       const std::uint64_t before = printer_.printed();
-      printer_.take(delivery);
+      if (!printer_.take(delivery)) detail::LinkAccess::stop_acknowledging(*link_);
       if (printer_.printed() != before) last_printed_ = Clock::now();
       if (printer_.done()) link_->stop();
     });
@@ -34,10 +36,12 @@ class Receiver {
     if (ending == Ending::timed_out || ending == Ending::interrupted) watch_.explain(printer_.printed() == 0);
     // What is still waiting after the last message that was asked for is no loss.
     const std::uint64_t dropped = link_->stats().dropped;
-    const Result<void> closed = link_->close(250ms);
+    const Result<void> closed = watch_.close(250ms);
 
     const std::optional<Error>& unwritten = printer_.output_error();
-    if (ending == Ending::unread || (unwritten && unwritten->code() == ErrorCode::closed)) return Exit::done;
+    if (ending == Ending::unread || (unwritten && unwritten->code() == ErrorCode::closed)) {
+      return watch_.file_failed() ? Exit::failed : Exit::done;
+    }
     const std::optional<Error> fault = unwritten ? unwritten : (closed ? shortfall(ending) : closed.error());
     if (fault) report(*fault);
     if (!fault && ending == Ending::timed_out) note(concat("no message for ", seconds_text(*arguments_->timeout)));
@@ -51,7 +55,7 @@ class Receiver {
   Ending receive() {
     const Clock::duration patience = duration_of(arguments_->timeout.value_or(1e12));
     for (;;) {
-      link_->run_for(std::min<Clock::duration>(100ms, last_printed_ + patience - Clock::now()));
+      if (!printer_.done()) link_->run_for(std::min<Clock::duration>(100ms, last_printed_ + patience - Clock::now()));
       if (printer_.done()) return Ending::printed_all;
       if (interrupted()) return Ending::interrupted;
       if (output_abandoned()) return Ending::unread;
@@ -62,9 +66,17 @@ class Receiver {
       } else if (printer_.printed() != 0 && progress_is_due() && !is_terminal(standard_output)) {
         show_progress(tally());
       }
-      if (Clock::now() - last_printed_ >= patience) return Ending::timed_out;
+      if (is_overdue(patience)) return Ending::timed_out;
       watch_.tick(printer_.printed() == 0);
     }
+  }
+
+  /// A program that was suspended wakes long after its time is up, and has yet to see what came meanwhile.
+  bool is_overdue(Clock::duration patience) {
+    const Clock::time_point since = last_printed_;
+    const Clock::duration late = Clock::now() - since - patience;
+    if (late > 10ms) link_->run_for(100ms);
+    return late >= 0ms && last_printed_ == since && !printer_.done();
   }
 
   /// Prints what had arrived when Ctrl-C was pressed. The first poll may only finish a batch that was under way.
@@ -105,7 +117,12 @@ Result<void> check_usage(const Arguments& arguments, const LinkAddress& address)
     return Error(ErrorCode::invalid_argument,
                  concat("--type needs --schema FILE; to print only one class, use --class ", arguments.type));
   }
-  return {};
+  if (!arguments.classes.empty() && address.joins_group()) {
+    return Error(ErrorCode::invalid_argument,
+                 "--class with queue= would take the messages of other classes from the group, and discard them. Leave "
+                 "out queue=, or give each class a subject of its own");
+  }
+  return check_recordings({&address, 1}, {&arguments.schema, 1});
 }
 
 }  // namespace

@@ -6,7 +6,9 @@
 #include "commands.hpp"
 #include "core/text.hpp"
 #include "feed.hpp"
+#include "link/access.hpp"
 #include "outlet.hpp"
+#include "recordings.hpp"
 #include "system.hpp"
 #include "transport/options.hpp"
 #include "transport/threads.hpp"
@@ -15,6 +17,7 @@ namespace waybill::cli {
 namespace {
 
 using namespace std::chrono_literals;
+using detail::LinkAccess;
 
 constexpr double default_timeout = 10;
 constexpr double default_wait = 1;
@@ -29,14 +32,11 @@ class Listener {
         documents_({.use = DocumentRules::Use::incoming}),
         watch_(link, address),
         printer_(arguments, documents_, watch_, address) {
-    // On NATS, a link with a handler would take its share of a queue's messages.
-    if (wants_replies(arguments) || !address.is("nats")) {
-      link.on_message([this, printing = wants_replies(arguments)](const Delivery& delivery) {
-        if (printing) printer_.take(delivery);
-        done_ = printer_.done();
-        ++heard_;
-      });
-    }
+    link.on_message([this, printing = wants_replies(arguments)](const Delivery& delivery) {
+      if (printing && !printer_.take(delivery)) LinkAccess::stop_acknowledging(*link_);
+      done_ = printer_.done();
+      ++heard_;
+    });
     thread_ = transport::start_thread([this] {
       while (!stopping_) {
         link_->run_for(100ms);
@@ -56,6 +56,7 @@ class Listener {
 
   [[nodiscard]] std::uint64_t heard() const noexcept { return heard_; }
   [[nodiscard]] bool done() const noexcept { return done_; }
+  [[nodiscard]] bool file_failed() const noexcept { return watch_.file_failed(); }
   // These are for after `stop`.
   [[nodiscard]] Watch& watch() noexcept { return watch_; }
   [[nodiscard]] const Printer& printer() const noexcept { return printer_; }
@@ -79,7 +80,8 @@ class Sender {
         link_(&link),
         listens_(address.listens()),
         chose_overflow_(address.parts().option("overflow").has_value()),
-        resends_(address.is("nats") && address.parts().option("stream").has_value()),
+        records_(address.is("record")),
+        minds_gaps_(address.family() != "udp" && !(address.is("nats") && address.parts().option("stream"))),
         overwrites_(address.is("shm-slot") && !arguments.rate && !address.parts().option("hold")),
         timeout_(arguments.timeout.value_or(default_timeout)),
         listener_(arguments, address, link) {
@@ -101,7 +103,7 @@ class Sender {
       listener_.watch().explain(outcome && wants_replies(*arguments_));
     }
     if (outcome) outcome = check_losses();
-    const Result<void> closed = gave_up || !departed ? link_->close(0s) : link_->close();
+    const Result<void> closed = gave_up || !departed ? listener_.watch().close(0s) : listener_.watch().close();
     if (outcome) outcome = unless_peer_went(closed);
     return conclude(outcome ? check_replies() : outcome);
   }
@@ -127,6 +129,7 @@ class Sender {
       const Result<std::optional<std::string_view>> message = feed_->next();
       if (!message) return message.error();
       if (!*message || (arguments_->loop && listener_.done())) return {};
+      if (records_ && listener_.file_failed()) return {};  // The flush that follows fails.
       if (interrupted()) return interruption();
       if (Result<void> waited = await_turn(); !waited) return waited;
       if (Result<void> sent = send(**message); !sent) return sent;
@@ -187,8 +190,8 @@ class Sender {
     if (overwrites_ && accepted_ > 1 && !feed_->is_typed()) {
       warn("each message overwrote the one before, perhaps unread; to give the reader time, add --rate HZ");
     }
-    const std::uint64_t dropped = link_->stats().dropped;
-    if (dropped == 0 && (resends_ || accepted_ == 0 || !listener_.watch().has_gap())) return {};
+    const std::uint64_t dropped = LinkAccess::unsent(*link_);
+    if (dropped == 0 && !(minds_gaps_ && LinkAccess::has_gap(*link_))) return {};
     const Error loss(ErrorCode::connection,
                      dropped != 0 ? concat(counted(dropped, "message"), " did not leave")
                                   : "the connection broke on the way, so messages may be missing",
@@ -214,7 +217,7 @@ class Sender {
     const std::uint64_t errors = feed_->errors() + listener_.watch().errors() + (outcome ? 0 : 1);
     const LinkStats stats = link_->stats();
     // A listener counts a loss for each of its peers, so only a client's can be taken off.
-    const std::uint64_t lost = listens_ ? 0 : std::min(accepted_, stats.dropped);
+    const std::uint64_t lost = listens_ ? 0 : std::min(accepted_, LinkAccess::unsent(*link_));
     const std::uint64_t left = std::min(accepted_ - lost, stats.messages_sent);
     std::string tally = left == accepted_ ? concat("sent ", counted(left, "message"), ", ", rough_size(bytes_))
                                           : concat("sent ", left, " of ", counted(accepted_, "message"));
@@ -232,7 +235,8 @@ class Sender {
   Link* link_;
   bool listens_;
   bool chose_overflow_;
-  bool resends_;
+  bool records_;
+  bool minds_gaps_;  ///< UDP has no connection to break, and a stream gets again what it has not confirmed.
   bool overwrites_;
   double timeout_;
   Listener listener_;
@@ -260,7 +264,11 @@ Exit run_send(const Arguments& arguments) {
   Feed feed(arguments, documents, *rules,
             transport::OptionReader(address->parts()).size("max_message", limits::max_message));
   if (const Result<void> found = feed.check_files(); !found) return fail(found.error());
+  std::vector<std::string> inputs = feed.names();
+  inputs.push_back(arguments.schema);
+  if (const Result<void> apart = check_recordings({&*address, 1}, inputs); !apart) return fail(apart.error());
 
+  if (!wants_replies(arguments)) address->only_send();
   address->prefer_small_queue();
   const double stall = std::clamp(arguments.timeout.value_or(default_timeout), 0.1, 1e6);
   address->prefer("send_timeout", concat(static_cast<std::uint64_t>(stall * 1000), "ms"));

@@ -51,7 +51,6 @@ Watch::Watch(Link& link, LinkAddress address, std::string label)
     had_peer_ = true;
     if (!has_connections_) return;
     if (!address_.listens()) said_.clear();
-    has_gap_ = broken_ && !address_.listens();
     say(address_.listens() ? concat("peer ", peer.address(), address_.is("udp-listen") ? " is sending" : " connected")
                            : concat("connected to ", peer.address()));
   });
@@ -67,11 +66,20 @@ void Watch::on_error(const Error& error) {
                               error.reason().starts_with("cannot connect");
   if (cannot_connect) return say_once(concat(error.reason(), "; still trying"));
   if (error.code() == ErrorCode::io) file_failed_ = true;
-  if (error.code() == ErrorCode::connection && error.reason().starts_with("lost peer")) broken_ = true;
   const bool unrecognised = error.code() == ErrorCode::frame &&
                             error.reason().find("finds no JSON") != std::string::npos &&
                             error.reason().find("probably") == std::string::npos;
   add_error(unrecognised ? Error(error.code(), concat(error.reason(), ' ', how_to_see_bytes), error.place()) : error);
+}
+
+Result<void> Watch::close(std::optional<Clock::duration> time) {
+  Result<void> closed = time ? link_->close(*time) : link_->close();
+  if (closed || closed.error().code() != ErrorCode::io) return closed;
+  if (!file_failed_.exchange(true)) {
+    ++errors_;
+    report(closed.error());
+  }
+  return {};
 }
 
 void Watch::add_error(const Error& error, std::string_view excerpt) {

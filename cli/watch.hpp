@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -34,8 +35,10 @@ class Watch {
   [[nodiscard]] std::uint64_t errors() const noexcept { return errors_; }
   /// Whether a recording could not be written or read. Any thread may ask.
   [[nodiscard]] bool file_failed() const noexcept { return file_failed_; }
-  /// Whether a client's connection broke, rather than closed, and another took its place.
-  [[nodiscard]] bool has_gap() const noexcept { return has_gap_; }
+
+  /// Closes the link, within `time` or else its `linger=`. A failed `record=` is shown once, as the error event that it
+  /// is, and sets `file_failed`.
+  Result<void> close(std::optional<Clock::duration> time = {});
 
  private:
   struct PeerState {
@@ -62,8 +65,6 @@ class Watch {
   std::set<std::string> said_;
   std::uint64_t errors_ = 0;
   std::atomic<bool> file_failed_ = false;
-  bool broken_ = false;
-  bool has_gap_ = false;
   Throttle error_throttle_;
   Throttle note_throttle_;
 };

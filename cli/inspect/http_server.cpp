@@ -137,8 +137,6 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
 class HttpServer {
  public:
-  explicit HttpServer(Site& site) : site_(site) {}
-
   Result<std::uint16_t> listen(std::uint16_t port) {
     const asio::ip::tcp::endpoint endpoint(asio::ip::address_v4::loopback(), port);
     error_code error;
@@ -154,7 +152,8 @@ class HttpServer {
                  concat("cannot serve the page on port ", port, ": ", error.message(), "; choose another with --port"));
   }
 
-  void run(const std::function<bool()>& should_stop) {
+  void run(Site& site, const std::function<bool()>& should_stop) {
+    site_ = &site;
     const auto work = asio::make_work_guard(context_);
     while (!should_stop()) {
       // After a failure, such as having no descriptors left, the next try waits for the next tick.
@@ -170,12 +169,12 @@ class HttpServer {
       is_accepting_ = false;
       if (error) return;
       socket.set_option(asio::ip::tcp::no_delay(true), error);
-      std::make_shared<HttpSession>(std::move(socket), site_, workers_)->read_header();
+      std::make_shared<HttpSession>(std::move(socket), *site_, workers_)->read_header();
       accept();
     });
   }
 
-  Site& site_;
+  Site* site_ = nullptr;
   asio::io_context context_;
   Acceptor acceptor_{context_};
   bool is_accepting_ = false;
@@ -184,13 +183,14 @@ class HttpServer {
 
 }  // namespace
 
-Result<void> serve_http(Site& site, std::uint16_t port, const std::function<void(std::uint16_t)>& on_listening,
+Result<void> serve_http(std::uint16_t port, const std::function<Result<Site*>(std::uint16_t)>& open_site,
                         const std::function<bool()>& should_stop) {
-  HttpServer server(site);
+  HttpServer server;
   const Result<std::uint16_t> real_port = server.listen(port);
   if (!real_port) return real_port.error();
-  on_listening(*real_port);
-  server.run(should_stop);
+  const Result<Site*> site = open_site(*real_port);
+  if (!site) return site.error();
+  server.run(**site, should_stop);
   return {};
 }
 

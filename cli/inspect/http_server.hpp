@@ -9,9 +9,9 @@
 
 namespace waybill::inspect {
 
-/// Serves `site` on 127.0.0.1 until `should_stop`, which is asked ten times a second.
-/// `on_listening` gets the real port.
-Result<void> serve_http(Site& site, std::uint16_t port, const std::function<void(std::uint16_t)>& on_listening,
+/// Serves a site on 127.0.0.1 until `should_stop`, which is asked ten times a second. `open_site` is called with the
+/// real port once that is ours, and its site must outlast this call.
+Result<void> serve_http(std::uint16_t port, const std::function<Result<Site*>(std::uint16_t)>& open_site,
                         const std::function<bool()>& should_stop);
 
 }  // namespace waybill::inspect

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -20,6 +21,7 @@
 #include "inspect/reports.hpp"
 #include "inspect/site.hpp"
 #include "link_address.hpp"
+#include "recordings.hpp"
 #include "schema/loading.hpp"
 #include "system.hpp"
 
@@ -63,16 +65,16 @@ class Inspector {
     link_.on_error([this](const Error& error) { take_error(error); });
   }
 
-  /// Until Ctrl-C. The end of a replay does not stop it.
-  Exit run(std::uint16_t port) {
-    const auto start = [this](std::uint16_t real_port) {
-      link_.start();
-      announce(concat("open http://127.0.0.1:", real_port, "/?token=", token_));
-    };
-    const Result<void> served = inspect::serve_http(site_, port, start, interrupted);
+  inspect::Site& start(std::uint16_t port) {
+    link_.start();
+    announce(concat("open http://127.0.0.1:", port, "/?token=", token_));
+    return site_;
+  }
+
+  Exit finish() {
     const Result<void> closed = link_.close(std::chrono::seconds(1));
-    if (!served) return fail(served.error());
-    if (!closed) report(closed.error());
+    const bool is_known = !closed && closed.error().code() == ErrorCode::io && file_failed_;
+    if (!closed && !is_known) report(closed.error());
     const LinkStats stats = link_.stats();
     note(concat("received ", counted(stats.messages_received, "message"), ", ", rough_size(stats.bytes_received), ", ",
                 counted(capture_.counts().errors, "error"), "; sent ", counted(stats.messages_sent, "message")));
@@ -103,6 +105,9 @@ Exit run_inspect(const Arguments& arguments) {
   }
   Result<LinkAddress> address = LinkAddress::from(arguments);
   if (!address) return fail(address.error());
+  if (const Result<void> apart = check_recordings({&*address, 1}, {&arguments.schema, 1}); !apart) {
+    return fail(apart.error());
+  }
   std::string schema;
   if (!arguments.schema.empty()) {
     if (const Exit read = read_schema(arguments.schema, schema); read != Exit::done) return read;
@@ -111,10 +116,18 @@ Exit run_inspect(const Arguments& arguments) {
   address->prefer_recognition();
   address->prefer_small_queue();
   catch_interrupts();
-  Result<Link> link = address->open();
-  if (!link) return fail(link.error());
-  Inspector inspector(std::move(*link), address->parts(), schema);
-  return inspector.run(static_cast<std::uint16_t>(arguments.port.value_or(0)));
+  // The link comes after the page's port, so that a recording is untouched if that is taken.
+  std::optional<Inspector> inspector;
+  const auto open_site = [&](std::uint16_t port) -> Result<inspect::Site*> {
+    Result<Link> link = address->open();
+    if (!link) return link.error();
+    return &inspector.emplace(std::move(*link), address->parts(), schema).start(port);
+  };
+  // Until Ctrl-C. The end of a replay does not stop it.
+  const Result<void> served =
+      inspect::serve_http(static_cast<std::uint16_t>(arguments.port.value_or(0)), open_site, interrupted);
+  if (inspector) return inspector->finish();
+  return fail(served.error());
 }
 
 }  // namespace waybill::cli

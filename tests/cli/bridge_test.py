@@ -62,6 +62,16 @@ class Bridge(Case):
         self.assertEqual(asyncio.run(asyncio.wait_for(listen(), PATIENCE)), ['{"é":1}', b"\xff\0"])
         self.ends(program)
 
+    def test_plain_text_stays_text_where_json_gets_a_nul(self):
+        self.file("run.log", recording((0, "hello"), (0, "{}")))
+        program = self.start("bridge", "replay:run.log", "ws-listen://:0?nul=1")
+
+        async def listen():
+            async with websockets.connect(f"ws://127.0.0.1:{program.port()}") as peer:
+                return [message async for message in peer]
+
+        self.assertEqual(asyncio.run(asyncio.wait_for(listen(), PATIENCE)), ["hello", "{}\0"])
+
     def test_a_missing_recording_fails_before_it_waits(self):
         self.assertIn("absent.log", self.waybill("bridge", "replay:absent.log", "ws-listen://:0", status=1)[1])
 

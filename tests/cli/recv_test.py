@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import socket
 import struct
 from datetime import datetime
@@ -131,6 +132,19 @@ class Silence(Receiving):
         self.assertIn("no peer yet", self.waybill("recv", "tcp-listen://:0", "--timeout", 0.1)[1])
         _, err = self.waybill("recv", "tcp-listen://:0", "--timeout", 0.1, "--count", 1, status=1)
         self.assertIn("after 0 of 1 message", err)
+
+    def test_what_came_while_it_was_suspended_is_no_timeout(self):
+        program, peer = self.listen("--timeout", 2, "--count", 2)
+        peer.sendall(sized(POSE))
+        program.out.expect("\n")
+        peer.close()
+        program.err.expect("disconnected")
+        program.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, program.process.pid, os.WSTOPPED)
+        self.connect(program.port()).sendall(sized(HALT))
+        self.waybill("recv", "loop:clock", "--timeout", 2.1)  # Its end shows that the first one's time is up.
+        program.process.send_signal(signal.SIGCONT)
+        self.ends(program)
 
     def test_a_port_in_use_is_named(self):
         port = self.server()[0].getsockname()[1]

@@ -211,6 +211,42 @@ class Peers(Sending):
         self.ends(program, 1)
         self.assertIn("messages may be missing", program.err.text)
 
+    def test_a_server_that_restarts_between_messages_is_a_failure_though_it_closed_cleanly(self):
+        server, address = self.server()
+        program = self.start("send", address, "--timeout", 60)
+        program.type("[1]\n")
+        with self.accept(server) as first, first.makefile("rb") as stream:
+            self.assertEqual(read_sized(stream), b"[1]")
+        second = self.accept(server)
+        program.type("[2]\n")
+        program.end_input()
+        self.assertEqual(self.read_all(second), sized("[2]"))
+        self.ends(program, 1)
+        self.assertIn("messages may be missing", program.err.text)
+
+    def test_after_the_last_message_only_a_reset_is_a_failure(self):
+        for taken, status in [(1, 1), (len(sized("[1]")), 0)]:
+            server, address = self.server()
+            program = self.start("send", address, "--timeout", 60)
+            program.type("[1]\n")
+            with self.accept(server) as peer:
+                server.close()
+                peer.recv(taken, socket.MSG_WAITALL)
+            program.err.expect("disconnected")
+            program.end_input()
+            self.ends(program, status)
+
+    def test_what_another_writer_overwrote_is_not_its_loss(self):
+        address = f"shm-slot:{self.folder / 'slot'}"
+        program = self.start("send", address + "?interval=60")
+        program.type("[1]\n")
+        self.waybill("recv", address, "--count", 1)
+        self.waybill("send", address, given="[2] [3] [4]")
+        program.type("[5]\n")
+        program.end_input()
+        self.ends(program)
+        self.assertIn("sent 2 messages", program.err.text)
+
     def test_what_the_system_still_held_for_a_peer_that_goes_is_a_loss(self):
         if not os.path.exists("/proc/net/tcp"):
             self.skipTest("there is no /proc")
