@@ -99,7 +99,7 @@ std::int64_t read_some(int file, std::span<char> room) {
 }
 
 bool wait_for_input(int file, std::chrono::milliseconds time) {
-  const HANDLE handle = handle_of(file);
+  HANDLE handle = handle_of(file);
   if (is_terminal(file)) return WaitForSingleObject(handle, static_cast<DWORD>(time.count())) != WAIT_TIMEOUT;
   if (GetFileType(handle) != FILE_TYPE_PIPE) return true;
   // A pipe cannot be waited on, only asked.

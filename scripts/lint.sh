@@ -30,9 +30,10 @@ lint_web() {
 }
 
 lint_tidy() {
-  need clang-tidy-19 "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
+  need clang-tidy-19 "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}" "${MINGW_PACKAGES[@]}"
   configure lint
-  /usr/bin/python3 scripts/lib/tidy.py --jobs "$JOBS" build/lint
+  configure lint-windows
+  /usr/bin/python3 scripts/lib/tidy.py --jobs "$JOBS" build/lint build/lint-windows
 }
 
 need git

@@ -15,4 +15,4 @@ TEST_PACKAGES=(
 BENCH_PACKAGES=(
   libbenchmark-dev libsimdjson-dev rapidjson-dev nlohmann-json3-dev libcereal-dev libzmq3-dev
 )
-WINDOWS_PACKAGES=(g++-mingw-w64-x86-64-posix googletest wine wine64)
+MINGW_PACKAGES=(g++-mingw-w64-x86-64-posix googletest)

@@ -23,8 +23,7 @@ MOST_PER_UNIT = 16
 TYPE = re.compile(r"^(?:struct|class|union|enum(?: class)?|concept|using|#define) (\w+)(?:[ (]|$)", re.MULTILINE)
 FUNCTION_OR_VARIABLE = re.compile(r"^[\w\[][\w:<>,&*\[\] ]*[ &*]([a-z_]\w*)(?:\(| =|\{|\[|;)", re.MULTILINE)
 # Flags that do not change what a source means, or that only GCC can use.
-IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*|no-gnu-unique)|-W(no-)?invalid-pch|-c")
-ELSEWHERE = re.compile(r"windows|/absent\.cpp")
+IRRELEVANT = re.compile(r"-O.|-g.?|-f(PI[CE]|visibility.*|max-errors.*|no-gnu-unique|no-keep-.*)|-W.*|-c")
 
 
 @dataclass
@@ -35,7 +34,9 @@ class Unit:
 
 
 def flags_of(command: str, source: Path) -> Iterator[str]:
-    words = iter(shlex.split(command)[1:])
+    words = iter(shlex.split(command))
+    if "mingw" in next(words):
+        yield "--target=x86_64-w64-mingw32"
     for word in words:
         if word in ("-o", "-include"):
             value = next(words)
@@ -51,12 +52,22 @@ def names_defined_in(source: Path) -> set[str]:
     return set(TYPE.findall(text) + FUNCTION_OR_VARIABLE.findall(text)) - {"namespace"}
 
 
-def plan(build: Path, wanted: list[Path]) -> list[Unit]:
+def commands_of(build: Path) -> dict[Path, str]:
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    commands = {Path(entry["file"]): entry["command"] for entry in entries}
+    return {Path(entry["file"]): entry["command"] for entry in entries if not Path(entry["file"]).is_relative_to(build)}
+
+
+def all_commands(native: Path, windows: Path) -> list[tuple[Path, str]]:
+    """Each source as it is compiled here, and again as for Windows if that compiles other code."""
+    here = commands_of(native)
+    return sorted(here.items()) + [(source, command) for source, command in sorted(commands_of(windows).items())
+                                   if source not in here or "_WIN32" in source.read_text(encoding="utf-8")]
+
+
+def plan(commands: list[tuple[Path, str]], wanted: list[Path]) -> list[Unit]:
     units: list[Unit] = []
-    for source, command in sorted(commands.items()):
-        if source.is_relative_to(build) or not any(source.is_relative_to(path) for path in wanted):
+    for source, command in commands:
+        if not any(source.is_relative_to(path) for path in wanted):
             continue
         flags = tuple(flags_of(command, source))
         if source.is_relative_to(ROOT / "bench/json"):
@@ -74,10 +85,10 @@ def plan(build: Path, wanted: list[Path]) -> list[Unit]:
 
 
 def unchecked(units: list[Unit]) -> list[str]:
-    """The project's sources that no unit holds, but for those that only another platform or configuration compiles."""
+    """The project's sources that no unit holds."""
     tracked = subprocess.check_output(["git", "ls-files", "*.cpp"], cwd=ROOT, text=True).split()
     held = {source for unit in units for source in unit.sources}
-    return [name for name in tracked if ROOT / name not in held and not ELSEWHERE.search(name)]
+    return [name for name in tracked if ROOT / name not in held]
 
 
 def run_tidy(sources: list[Path], flags: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
@@ -109,9 +120,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("build", type=Path, help="a folder with compile_commands.json")
+    parser.add_argument("windows", type=Path, help="another, configured for MinGW")
     parser.add_argument("paths", type=Path, nargs="*", default=[ROOT], help="check only these files and folders")
     arguments = parser.parse_args()
-    units = plan(arguments.build.resolve(), [path.resolve() for path in arguments.paths])
+    commands = all_commands(arguments.build.resolve(), arguments.windows.resolve())
+    units = plan(commands, [path.resolve() for path in arguments.paths])
     if not units:
         parser.error("the build compiles none of these sources")
     if arguments.paths == [ROOT] and unchecked(units):

@@ -49,9 +49,8 @@ std::error_code write_all(HANDLE file, std::string_view bytes) noexcept {
 /// Creates `spare` with the access list of `target`, if that exists.
 HANDLE create_like(const fs::path& target, const fs::path& spare, std::error_code& error) {
   SECURITY_ATTRIBUTES security{sizeof security, nullptr, FALSE};
-  std::wstring name = target.native();
-  if (GetNamedSecurityInfoW(name.data(), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, nullptr, nullptr,
-                            &security.lpSecurityDescriptor) != ERROR_SUCCESS) {
+  if (GetNamedSecurityInfoW(target.c_str(), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, nullptr,
+                            nullptr, &security.lpSecurityDescriptor) != ERROR_SUCCESS) {
     security.lpSecurityDescriptor = nullptr;
   }
   HANDLE file = open_file(spare, GENERIC_WRITE, CREATE_NEW, &security);

@@ -78,6 +78,7 @@ void handlers() {
   std::string seen;
   std::atomic<int> wakings = 0;
   one.on_ready([&] { ++wakings; });
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): this form must compile too.
   one.on_connect([&](Peer /*peer*/) { seen += "connect "; });
   one.on_disconnect([&](const Peer& /*peer*/) { seen += "disconnect"; });
   one.on_error([&](const waybill::Error& /*error*/) { seen += "error "; });
@@ -99,6 +100,7 @@ void handlers() {
 
   one = waybill::open("loop:released", {.registry = &registry}).value();
   one.on_latest("Pose", [&](const waybill::Object& /*object*/) { seen += "latest "; });
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): this form must compile too.
   one.on("Pose", [&](waybill::Object object) { seen += object.type().name(); });
   EXPECT(other.send(Pose{3}) && gets("Pose"));
 
