@@ -149,7 +149,7 @@ std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch) {
   info.own = std::move(sketch);
   const Type& type = *info.own.type;
   const auto spelling = table_of(type).spelling;
-  info.full_name = spelling != nullptr ? std::string(spelled_type(spelling())) : info.own.name;
+  info.full_name = spelling != nullptr ? spelled_type(spelling()) : info.own.name;
   info.name = info.own.name.empty() ? unqualified(info.full_name) : info.own.name;
   info.identity = identity_of(info.own, info.full_name);
   if (!info.own.problem.empty()) complain(info, info.own.problem);

@@ -1,5 +1,6 @@
 #include "reflect/spelling.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -38,9 +39,40 @@ void drop_scope(std::string& text) {
   }
 }
 
+/// Where the last argument starts, at its comma, of the list that `text` is about to close. `npos` for an only one.
+std::size_t last_argument(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = text.size(); at-- > 0 && depth >= 0;) {
+    if (text[at] == ',' && depth == 0) return at;
+    depth += static_cast<int>(closes(text[at])) - static_cast<int>(opens(text[at]));
+  }
+  return npos;
+}
+
+bool is_usual_default(std::string_view argument) {
+  static constexpr std::array<std::string_view, 6> templates{"allocator<", "char_traits<", "default_delete<",
+                                                             "equal_to<",  "hash<",        "less<"};
+  const std::string name = unqualified(trimmed(argument));
+  const auto is_it = [&](std::string_view one) { return name.starts_with(one); };
+  return argument.find("std::") < argument.find('<') && std::ranges::any_of(templates, is_it);
+}
+
 }  // namespace
 
-std::string_view spelled_type(std::string_view signature) { return arguments_in(signature); }
+// Whether GCC prints a default argument depends on how the type was first named in the same source.
+std::string spelled_type(std::string_view signature) {
+  std::string text;
+  for (const char c : arguments_in(signature)) {
+    while (c == '>') {
+      if (text.ends_with(' ')) text.pop_back();
+      const std::size_t comma = last_argument(text);
+      if (comma == npos || !is_usual_default(std::string_view(text).substr(comma + 1))) break;
+      text.resize(comma);
+    }
+    text += c;
+  }
+  return text;
+}
 
 std::string unqualified(std::string_view name) {
   std::string text;

@@ -7,8 +7,8 @@
 
 namespace waybill::detail {
 
-/// The type in the signature of `type_spelling<T>`.
-std::string_view spelled_type(std::string_view signature);
+/// The type in the signature of `type_spelling<T>`, without the standard containers' default arguments.
+std::string spelled_type(std::string_view signature);
 
 /// Without namespaces or enclosing scopes, and the same on every compiler: `Box<string,int>`.
 std::string unqualified(std::string_view name);
