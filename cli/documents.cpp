@@ -123,8 +123,9 @@ Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, const 
                              .naming = rules_.naming,
                              .dialect = rules_.dialect,
                              .max_depth = rules_.max_depth};
-  // What came in an envelope keeps it, and so its class's name.
-  const bool enveloped = name && !has_key(**type, "Body") && !has_key(**type, "_ClassName");
+  // What came in an envelope keeps it, and so its class's name. Keys that name no such class were fields.
+  const bool enveloped = name && !has_key(**type, "_ClassName") &&
+                         ((*type)->kind() != Type::Kind::record || codec::find_class(*type, *name, options_));
   if (enveloped || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope))) {
     return codec::append_message(object, out, writing);
   }

@@ -57,6 +57,11 @@ class Schemas(Case):
         ]:
             self.assertEqual(self.convert("blueprint.json", FILLED, *options)[0], written + "\n")
 
+    def test_a_class_with_a_body_of_its_own_keeps_its_envelope(self):
+        self.file("mail.json", '{"title":"Mail","properties":{"Type":{"type":"string"},"Body":{}}}')
+        for given in ['{"Type":"Mail","Body":{"Type":"","Body":"hi"}}', '{"Type":"urgent","Body":{"a":1}}']:
+            self.assertEqual(self.convert("mail.json", given)[0], given + "\n")
+
     def test_a_bad_value_has_its_place_a_suggestion_and_a_caret(self):
         out, err = self.convert("classes.json", '[{},\n {"Gear": "Prak"}]', "--type", "Shift", status=1)
         self.assertEqual(out, "")
