@@ -1,6 +1,7 @@
 // Reads documents, and chooses how to read each form.
 #include "codec/decoder.hpp"
 #include "codec/variants.hpp"
+#include "reflect/runtime.hpp"
 
 namespace waybill::codec {
 namespace {
@@ -18,6 +19,18 @@ bool can_hold_none(const Type& holder) {
   if (can_be_empty(form_of(*held))) return can_hold_none(*held);
   if (form_of(*held) == Form::enumeration) return detail::enum_info(*held).names.loose("None") != NameIndex::none;
   return form_of(*held) != Form::time_point && may_be_string(*held);
+}
+
+/// Whether the value at `at` is nested less deeply in arrays than `list` is.
+bool is_one_element(const json::Reader& reader, const char* at, const Type& list) {
+  if (reader.peek(at) != '[') return true;
+  const Type* type = &list;
+  for (; reader.peek(at) == '['; at = reader.skip_space(at + 1), type = table_of(*type).element) {
+    if (type->kind() != Type::Kind::array) return false;
+  }
+  const bool is_bytes = type->kind() == Type::Kind::array && form_of(*table_of(*type).element) == Form::byte;
+  const bool wants_array = type->kind() == Type::Kind::array || type->kind() == Type::Kind::tuple;
+  return wants_array && !is_bytes && reader.peek(at) != ']';
 }
 
 }  // namespace
@@ -45,10 +58,6 @@ const char* Decoder::read_root(const char* at, Reference root) {
     root = *actual;
     root_type_ = root.type;
   }
-  if (form == Form::record && !updating_ && !strict() && try_null(at) != nullptr) {
-    const Plan& plan = plan_of(*root.type);
-    if (!plan.required.empty()) return missing_key(at, plan, plan.required.front());
-  }
   if (form == Form::object && peek(at) == '{') {
     return read_any_object(at, table_of(*root.type).element, *static_cast<Object*>(root.address), true);
   }
@@ -56,7 +65,8 @@ const char* Decoder::read_root(const char* at, Reference root) {
     const char* after = at == end() && expects_lines_ ? at : skip_value(at);
     if (after == nullptr) return nullptr;
     const bool several = skip_between_documents(after) != end();
-    if (several || (expects_lines_ && peek(at) != '[')) return read_lines(at, *root.type, root.address);
+    if (several || (expects_lines_ && is_one_element(*this, at, *root.type)))
+      return read_lines(at, *root.type, root.address);
   }
   return read(at, *root.type, root.address);
 }
@@ -67,8 +77,7 @@ bool Decoder::read_root_in_memory(const char* at, Reference root) {
   // Whatever happens, references are undone before the object that holds them goes.
   const std::unique_ptr<std::unique_ptr<Graph>, void (*)(std::unique_ptr<Graph>*)> undo(
       &graph_, [](std::unique_ptr<Graph>* graph) { graph->reset(); });
-  at = room.construct(construction()) ? read(at, type, root.address) : read_unconstructed(at, type, room);
-  if (!end_document(at)) return false;
+  if (!end_document(read_new(at, type, room))) return false;
   room.release();
   return true;
 }
@@ -89,6 +98,10 @@ const char* Decoder::read_unconstructed(const char* at, const Type& type, detail
   return read_converted(at, type, room.address(), &room);
 }
 
+const char* Decoder::read_new(const char* at, const Type& type, detail::Temporary& room) {
+  return room.construct(construction()) ? read(at, type, room.address()) : read_unconstructed(at, type, room);
+}
+
 const char* Decoder::read_slowly(const char* at, const Type& type, void* value) {
   const char first = peek(at);
   if ((first | 0x20) == 'n') [[unlikely]] {
@@ -97,6 +110,12 @@ const char* Decoder::read_slowly(const char* at, const Type& type, void* value) 
   return read_present(at, type, value);
 }
 
+bool Decoder::takes_null(const Type& type) noexcept {
+  const Form form = form_of(form_of(type) == Form::converted ? *table_of(type).element : type);
+  return can_be_empty(form) || form == Form::value || form == Form::variant;
+}
+
+// A member that keeps its default does not come here. An element has none that a class chose, so it must be valid.
 const char* Decoder::read_null(const char* at, const char* after, const Type& type, void* value) {
   switch (form_of(type)) {
     case Form::optional: operations_of<detail::OptionalOperations>(type).reset(type, value); return after;
@@ -105,11 +124,16 @@ const char* Decoder::read_null(const char* at, const char* after, const Type& ty
     case Form::nothing: return after;
     case Form::value:
     case Form::variant: return read_present(at, type, value);
-    case Form::converted: {
-      const Form as = form_of(*table_of(type).element);
-      if (can_be_empty(as) || as == Form::value || as == Form::variant) return read_present(at, type, value);
-      break;
+    case Form::record: {
+      if (strict() || updating_) break;
+      const Plan& plan = plan_of(type);
+      if (!plan.required.empty()) return missing_key(at, plan, plan.required.front());
+      return end_object(at, after, plan, value);
     }
+    case Form::converted:
+      if (takes_null(type)) return read_present(at, type, value);
+      if (detail::is_checked(type)) return mismatch(at, type.name());
+      break;
     default: break;
   }
   return strict() ? mismatch(at, type.name()) : after;

@@ -1,4 +1,5 @@
 // Reads lists, sets, arrays, tuples, maps and converted values.
+#include <algorithm>
 #include <array>
 
 #include "codec/decoder.hpp"
@@ -30,7 +31,23 @@ bool is_serial_number(const json::Reader& reader, const char* at) {
   return stop != at + 1 && reader.peek(stop) == '"';
 }
 
+bool is_moved_by_copying(const Type& type) {
+  const auto lacks_move = [](const detail::Part& part) {
+    return form_of(*part.type) == Form::record && detail::class_operations_of(*part.type).lacks_move;
+  };
+  return detail::class_operations_of(type).move_may_throw &&
+         std::ranges::any_of(detail::class_info(type).parts, lacks_move);
+}
+
 }  // namespace
+
+WAYBILL_INLINE bool Decoder::will_be_copied(const Type& element) {
+  if (is_simple(element) || graph() == nullptr) return false;
+  for (const detail::Lineage* parent = parents_; parent != nullptr; parent = parent->outer) {
+    if (is_moved_by_copying(*parent->object.type)) return true;
+  }
+  return false;
+}
 
 // Numbers are gathered and added in runs, so a short list is allocated once, at its exact size.
 template <class Number>
@@ -86,12 +103,12 @@ const char* Decoder::read_list(const char* at, const Type& type, void* list) {
       return nullptr;
     operations.reserve(type, list, counted ? count : first_reserve(table_of(element).size));
   }
-  const Setting stays(moving_, false);
+  const Setting stays(moving_, moving_ && will_be_copied(element));
   const Setting fresh(updating_, false);
   const std::size_t before = recorded();
   at = read_elements(at, type, list);
   if (operations.finish != nullptr) operations.finish(list);
-  if (operations.sealed && recorded() != before && !converting_) graph_->add_set({&type, list});
+  if (operations.sealed && recorded() != before && !converting_) graph_->add_container({&type, list});
   return at;
 }
 
@@ -136,8 +153,7 @@ WAYBILL_APART const char* Decoder::read_sealed_element(const char* at, const Typ
   std::optional<Temporary> local;
   Temporary& room = may_wait ? graph_->temporary(element) : local.emplace(element);
   const Setting moving(moving_, true);
-  const char* after =
-      room.construct(construction()) ? read(at, element, room.address()) : read_unconstructed(at, element, room);
+  const char* after = read_new(at, element, room);
   const auto add = [this, &type, &element, list, &room](const char* place) {
     if (operations_of<ListOperations>(type).append(type, list, room.address()) != nullptr) return true;
     const bool harmless = is_simple(element) && !strict();
@@ -224,9 +240,26 @@ const char* Decoder::read_fixed(const char* at, const Type& type, void* value) {
 
 const char* Decoder::read_map_key(const char* at, const Type& type, Temporary& key) {
   const Setting quoted(in_map_key_, true);
-  return read_transient(at, [&](const char* start) {
-    return key.construct(construction()) ? read(start, type, key.address()) : read_unconstructed(start, type, key);
+  return read_transient(at, [&](const char* start) { return read_new(start, type, key); });
+}
+
+// Like an element of a set, it is added once the references in it are in place.
+const char* Decoder::read_waiting_entry(const char* key_at, const char* at, Reference map) {
+  const auto& operations = operations_of<detail::MapOperations>(*map.type);
+  const Type& element = *table_of(*map.type).element;
+  Temporary& key = graph_->temporary(*operations.key);
+  if (read_map_key(key_at, *operations.key, key) == nullptr) return nullptr;
+  Temporary& room = graph_->temporary(element);
+  const Setting moving(moving_, true);
+  const char* after = read_new(at, element, room);
+  if (after == nullptr) return nullptr;
+  graph_->defer(*this, at, [this, &operations, map, &key, &room](const char* place) {
+    bool replaced = false;
+    operations.insert(*map.type, map.address, key.address(), room.address(), replaced);
+    return !replaced || fail(place, ErrorCode::repeated_key,
+                             "this key is repeated, and its first value may be part of a reference") != nullptr;
   });
+  return after;
 }
 
 WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, void* map) {
@@ -237,8 +270,10 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
   // .NET gives each dictionary an id. Elsewhere, that key is one like any other.
   const char* id_at = first_key_is(at, R"("$id")");
   if (id_at != nullptr && !(is_serial_number(*this, id_at) && (saw_id_ || !may_be_string(element)))) id_at = nullptr;
-  const Setting stays(moving_, false);
+  const Setting stays(moving_, moving_ && will_be_copied(element));
   const Setting fresh(updating_, false);
+  const bool waits = operations.moves_elements && !is_simple(element) && !transient_ && graph() != nullptr;
+  if (waits && !converting_) graph_->add_container({&type, map});
   const std::size_t before = recorded();
   const auto read_entry = [&](void* key, const char* key_at, const char* value) {
     return read_added(value, element, [&](void* ready) -> void* {
@@ -255,6 +290,7 @@ WAYBILL_APART const char* Decoder::read_map(const char* at, const Type& type, vo
   };
   return each_member(at, [&](std::string_view text, const char* key_at, const char* value) -> const char* {
     if (value == id_at) return saw_id_ = true, skip_value(value);
+    if (waits) return read_waiting_entry(key_at, value, {&type, map});
     if (form_of(*operations.key) == Form::string) {
       std::string key(text);
       return read_entry(&key, key_at, value);
@@ -273,10 +309,7 @@ WAYBILL_APART const char* Decoder::read_converted(const char* at, const Type& ty
   const bool may_wait = room == nullptr && !is_simple(as) && !transient_ && graph() != nullptr;
   std::optional<Temporary> local;
   Temporary& converted = may_wait ? graph_->temporary(as) : local.emplace(as);
-  const auto read_as = [&](const char* start) {
-    return converted.construct(construction()) ? read(start, as, converted.address())
-                                               : read_unconstructed(start, as, converted);
-  };
+  const auto read_as = [&](const char* start) { return read_new(start, as, converted); };
   const std::size_t before = recorded();
   const Setting moving(moving_, true);
   const Setting converting(converting_, true);

@@ -68,9 +68,10 @@ class SeenFields {
 const char* Decoder::read_member_slowly(const char* at, const Step& step, char* object) {
   at = skip_space(at);
   const FieldInfo& field = *step.field;
-  if (field.required && !strict() && try_null(at) != nullptr) {
-    set_strict(true);
-    const char* after = read_null(at, try_null(at), *field.type, field.reach.from(object));
+  if (const char* after = (peek(at) | 0x20) == 'n' && !strict() ? try_null(at) : nullptr) {
+    if (!field.required && !takes_null(*field.type)) return after;
+    set_strict(field.required);
+    after = read_null(at, after, *field.type, field.reach.from(object));
     set_strict(false);
     return after;
   }

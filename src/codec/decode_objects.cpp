@@ -225,6 +225,10 @@ const char* Decoder::read_body(const char* at, const Plan& plan, void* object) {
   if (plan.problem) return fail(at, *plan.problem);
   const char* after =
       plan.versions.empty() ? read_steps(at, plan, static_cast<char*>(object)) : read_versioned(at, plan, object);
+  return end_object(at, after, plan, object);
+}
+
+const char* Decoder::end_object(const char* at, const char* after, const Plan& plan, void* object) {
   if (after == nullptr || !plan.has_hooks) return after;
   if (graph() == nullptr || transient_) return run_hooks(at, plan, object) ? after : nullptr;
   graph_->defer(*this, at, [this, &plan, object](const char* place) { return run_hooks(place, plan, object); });

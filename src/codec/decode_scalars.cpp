@@ -49,9 +49,9 @@ void store_real(const Type& type, void* value, double real) noexcept {
   if (form_of(type) == Form::long_double) store(value, static_cast<long double>(real));
 }
 
+// `from_chars` refuses subnormal numbers, and MinGW's goes through a double. `strtold` wants the locale's point, so the
+// point moves into the exponent.
 bool parse_long_double(std::string_view number, long double& out) noexcept {
-#ifdef __MINGW32__
-  // Its `from_chars` goes through a double. `strtold` wants the locale's point, so the point moves into the exponent.
   const std::size_t mark = std::min(number.find_first_of("eE"), number.size());
   std::string digits(number.substr(0, mark));
   const std::string exponent(number.substr(std::min(mark + 1, number.size())));
@@ -61,9 +61,6 @@ bool parse_long_double(std::string_view number, long double& out) noexcept {
   }
   out = std::strtold((digits + 'e' + std::to_string(power)).c_str(), nullptr);
   return std::isfinite(out);
-#else
-  return std::from_chars(number.data(), number.data() + number.size(), out).ec == std::errc();
-#endif
 }
 
 /// False if it is too large.

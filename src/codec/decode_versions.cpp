@@ -11,6 +11,23 @@ bool has_step_from(const ClassInfo& owner, std::uint32_t version) {
                              [=](const detail::Upgrade& upgrade) { return upgrade.from >= version; });
 }
 
+/// Whether `key` is `$version:` and a name that `owner` has or had.
+bool names_version_of(std::string_view key, const ClassInfo& owner) {
+  constexpr std::string_view prefix = "$version:";
+  if (!key.starts_with(prefix)) return false;
+  key.remove_prefix(prefix.size());
+  return key == owner.name || std::ranges::find(owner.own.aliases, key) != owner.own.aliases.end();
+}
+
+/// The position in `plan.versions` of the class whose version `key` gives, or their number.
+std::size_t version_for(std::string_view key, const Plan& plan) {
+  auto found = std::ranges::find(plan.versions, key, &Version::key);
+  if (found == plan.versions.end()) {
+    found = std::ranges::find_if(plan.versions, [&](const Version& one) { return names_version_of(key, *one.owner); });
+  }
+  return static_cast<std::size_t>(found - plan.versions.begin());
+}
+
 }  // namespace
 
 const char* Decoder::read_version(const char* at, const ClassInfo& owner, std::uint32_t& version) {
@@ -28,7 +45,7 @@ const char* Decoder::read_version_key(const char* key_at, const char* at, const 
   const std::string key(string_at(key_at));
   const bool own = key == "$version";
   const auto part = std::ranges::find_if(plan.info->parts, [&](const detail::Part& candidate) {
-    return own ? candidate.info == plan.info && !plan.info->stands_in() : key == "$version:" + candidate.info->name;
+    return own ? candidate.info == plan.info && !plan.info->stands_in() : names_version_of(key, *candidate.info);
   });
   if (part == plan.info->parts.end()) return read_unknown_key(key_at, at, plan, object);
   std::uint32_t version = 0;
@@ -46,8 +63,7 @@ const char* Decoder::read_versioned(const char* at, const Plan& plan, void* obje
   };
   const std::size_t depth = depth_left();
   const char* scanned = each_member(at, [&](std::string_view key, const char*, const char* value) -> const char* {
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find(plan.versions, key, &Version::key) - plan.versions.begin());
+    const std::size_t index = version_for(key, plan);
     if (index == plan.versions.size() || ((given >> index) & 1U) != 0) return look_past(value);
     std::uint32_t version = 0;
     value = read_version(value, *plan.versions[index].owner, version);

@@ -78,10 +78,14 @@ class Decoder : public json::Reader {
   bool end_document(const char* at) {
     return finish(at) && (!graph_ || graph_->complete(*this, options_->allow_cycles));
   }
+  /// Whether `null` is a value of this type, or may be.
+  static bool takes_null(const Type& type) noexcept;
   const char* read_null(const char* at, const char* after, const Type& type, void* value);
   const char* read_present(const char* at, const Type& type, void* value);
   /// Gives a value, in the memory of `room`, to a type that has no default.
   const char* read_unconstructed(const char* at, const Type& type, detail::Temporary& room);
+  /// Constructs a value in `room`, and reads it.
+  const char* read_new(const char* at, const Type& type, detail::Temporary& room);
   /// Makes a fresh element with `add(ready)`, which gives its address, and reads it.
   template <class Add>
   const char* read_added(const char* at, const Type& type, Add add);
@@ -145,6 +149,8 @@ class Decoder : public json::Reader {
   const char* read_usual_pointer(const char* at, const Type& type, void* pointer);
   const char* close_envelope(const char* at);
   const char* read_body(const char* at, const Plan& plan, void* object);
+  /// Gives `after`, once the hooks of the object at `at` have run or been put off.
+  const char* end_object(const char* at, const char* after, const Plan& plan, void* object);
   bool run_hooks(const char* at, const Plan& plan, void* object);
   detail::RegistryState& registry() {
     if (registry_ == nullptr) registry_ = &detail::RegistryState::of(options_->registry);
@@ -190,6 +196,9 @@ class Decoder : public json::Reader {
   const char* read_bytes(const char* at, const Type& type, void* list);
   const char* read_fixed(const char* at, const Type& type, void* value);
   const char* read_map(const char* at, const Type& type, void* map);
+  const char* read_waiting_entry(const char* key_at, const char* at, Reference map);
+  /// Whether a container of these is in a class whose move is a copy, so that its elements do not stay either.
+  WAYBILL_INLINE bool will_be_copied(const Type& element);
   const char* read_map_key(const char* at, const Type& type, detail::Temporary& key);
   const char* read_converted(const char* at, const Type& type, void* value, detail::Temporary* room);
   /// Reads a value that is used at once and then moves, and so can take no part in references.

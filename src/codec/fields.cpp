@@ -3,7 +3,9 @@
 
 #include <charconv>
 
+#include "codec/defaults.hpp"
 #include "codec/plan.hpp"
+#include "codec/units.hpp"
 #include "codec/visit.hpp"
 #include "core/path.hpp"
 #include "json/reader.hpp"
@@ -167,18 +169,6 @@ const Registry* registry_of(Reference object) {
   return home != nullptr ? home->registry : nullptr;
 }
 
-/// Empties what the JSON of another `object` may have no key for, and an update would therefore keep.
-void empty_unwritten_parts(Reference object) {
-  if (form_of(*object.type) != Form::record) return;
-  const detail::ClassInfo& info = detail::class_info(*object.type);
-  if (info.catch_all) *static_cast<UnknownKeys*>(info.catch_all->reach.from(object.address)) = {};
-  for (const detail::FieldInfo& field : info.fields) {
-    const Reference member{field.type, field.reach.from(object.address)};
-    if (field.is_absent != nullptr) (void)detail::read_from("null", member, Into::existing, {});
-    empty_unwritten_parts(member);
-  }
-}
-
 /// Whether `to` is a raw pointer, and now points to what the pointer `from` does.
 bool observe(Reference from, Reference to, Into into) {
   if (form_of(*from.type) != Form::pointer) return false;
@@ -222,8 +212,8 @@ Result<void> detail::transfer(Reference from, Reference to, Into into, std::stri
   const Registry* home = registry_of(to) != nullptr ? registry_of(to) : registry_of(from);
   const ReadOptions exact{.strict = true, .registry = home};
   Buffer text;
-  Result<void> done;
-  if (const Result<std::string_view> written = write_json(from, text, {}); !written) done = written.error();
+  const Result<Reference> held = contents_of(from);
+  Result<void> done = codec::write_in_units_of(*to.type, from, held.value_or(from), text);
   if (done && into == Into::existing) {
     // A trial on a spare value keeps a failure from changing the real one.
     if (Temporary spare(*to.type); spare.construct()) {
@@ -231,7 +221,7 @@ Result<void> detail::transfer(Reference from, Reference to, Into into, std::stri
       // Like a pointee, an Object is replaced and not updated.
       if (done && form_of(*to.type) == Form::object)
         return as<Object>(to.address) = take<Object>(spare.address()), done;
-      if (done && *from.type == *to.type) empty_unwritten_parts(to);
+      if (done && *from.type == *to.type) codec::empty_unwritten_parts(to);
     }
   }
   if (done) done = read_from(text.view(), to, into, exact);

@@ -38,7 +38,12 @@ Graph::~Graph() {
     if (pending.converted || ownership_of(pending.pointer) != Ownership::shared) continue;
     operations_of<PointerOperations>(*pending.pointer.type).set(pending.pointer.address, nullptr, {});
   }
-  for (const Reference set : sets_) operations_of<detail::ListOperations>(*set.type).clear(*set.type, set.address);
+  for (const auto [type, container] : containers_) {
+    const bool is_map = form_of(*type) == Form::map;
+    const auto clear =
+        is_map ? operations_of<detail::MapOperations>(*type).clear : operations_of<detail::ListOperations>(*type).clear;
+    clear(*type, container);
+  }
 }
 
 bool Graph::add_target(Decoder& decoder, const char* id_at, Target target) {

@@ -1,7 +1,7 @@
 // The ids and references of a document that has some.
 //
 // Nothing is joined until the whole text has been read, so a read that fails has made no cycle. What needs references
-// to be in place waits as well: hooks, the insertion of an element into a set, and converters.
+// to be in place waits as well: hooks, the insertion of an element into a set or flat map, and converters.
 #pragma once
 
 #include <deque>
@@ -50,8 +50,8 @@ class Graph {
   void defer(Decoder& decoder, const char* at, std::function<bool(const char*)> action);
   /// Memory for a value that waits for an action.
   detail::Temporary& temporary(const Type& type) { return temporaries_.emplace_back(type); }
-  /// Notes a set that may come to hold a part of a cycle.
-  void add_set(detail::Reference set) { sets_.push_back(set); }
+  /// Notes a set or map that is filled by actions, and so may come to hold a part of a cycle.
+  void add_container(detail::Reference container) { containers_.push_back(container); }
 
   bool complete(Decoder& decoder, bool allow_cycles);
 
@@ -96,7 +96,7 @@ class Graph {
   std::vector<Action> revived_actions_;
   std::vector<Action> actions_;
   std::deque<detail::Temporary> temporaries_;
-  std::vector<detail::Reference> sets_;
+  std::vector<detail::Reference> containers_;
   std::size_t nodes_ = 0;
   std::size_t recorded_ = 0;
   bool must_undo_ = false;

@@ -6,6 +6,7 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "json/writer.hpp"
+#include "reflect/runtime.hpp"
 #include "reflect/state.hpp"
 
 namespace waybill::codec {
@@ -37,7 +38,8 @@ std::string key_of(const FieldInfo& field, Naming naming, Casing casing) {
 
 Step step_for(const FieldInfo& field) {
   const Action action = action_for(*field.type);
-  const bool indirect = !field.reach.hops.empty() || (field.required && action == Action::other);
+  const bool indirect =
+      !field.reach.hops.empty() || (field.required && action == Action::other) || detail::is_checked(*field.type);
   return {.type = field.type,
           .field = &field,
           .offset = static_cast<std::uint32_t>(field.reach.offset),
@@ -91,6 +93,7 @@ std::shared_ptr<Plan> make_plan(const Type& type, Naming naming, Casing casing) 
   plan.starts_plainly = plan.reads_plainly && (info.fields.empty() || role_of(info.fields[0].key) == Role::unknown);
   plan.omits = std::ranges::any_of(info.fields, [](const FieldInfo& field) { return field.is_absent != nullptr; });
   plan.writes_plainly = plan.writes_plainly && !plan.omits;
+  if (plan.omits) plan.defaults = std::vector<std::atomic<Plan::Default>>(info.fields.size());
   if (plan_slot(naming, casing) != 0) return made;
   for (const Step& step : plan.steps) {
     if (step.type != nullptr) plan.step_of_field.push_back(&step);

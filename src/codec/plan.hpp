@@ -49,6 +49,9 @@ struct Plan {
   bool has_hooks = false;
   /// Whether some field is not written until it has a value.
   bool omits = false;
+  /// If so, what each field holds in a new object, once the writer has needed to know.
+  enum class Default : std::uint8_t { unknown, empty, given };
+  mutable std::vector<std::atomic<Default>> defaults;
   /// How many of the keys `Type` and `Body` name a field.
   int envelope_keys = 0;
   /// `{"Type":"Name","Body":`

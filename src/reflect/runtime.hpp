@@ -90,6 +90,10 @@ void relocate(const Type& type, char* to, char* from, std::size_t count) noexcep
 void* new_value(const Type& type);
 void delete_value(const Type& type, void* value) noexcept;
 
+/// Whether it was made by `RuntimeTypes::checked`.
+inline bool is_checked(const Type& type) noexcept {
+  return form_of(type) == Form::converted && runtime_of(type) != nullptr;
+}
 /// The value inside one of a `checked` type. Null for any other type.
 void* checked_value(Reference holder) noexcept;
 /// Whether an optional or pointer is empty, or a checked value was never given.

@@ -147,8 +147,7 @@ void start_with_own_address(RuntimeType& type) {
 }  // namespace
 
 void* checked_value(Reference holder) noexcept {
-  const bool is_checked = form_of(*holder.type) == Form::converted && runtime_of(*holder.type) != nullptr;
-  return is_checked ? as<Checked>(holder.address).value() : nullptr;
+  return is_checked(*holder.type) ? as<Checked>(holder.address).value() : nullptr;
 }
 
 bool is_absent(const Type& type, const void* value) {

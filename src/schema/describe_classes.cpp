@@ -79,8 +79,8 @@ const Value& Describing::defaults_of(const Type& type) {
   return defaults;
 }
 
-Value Describing::of_field(const FieldInfo& field) {
-  const bool is_bare = field.is_absent != nullptr && form_of(*field.type) == Form::optional;
+Value Describing::of_field(const FieldInfo& field, bool has_default) {
+  const bool is_bare = field.is_absent != nullptr && !has_default && form_of(*field.type) == Form::optional;
   Value schema = use(is_bare ? *field.type->element() : *field.type);
   if (field.is_absent != nullptr) schema["x-optional"] = true;
   if (field.name != field.key || field.key_declared) schema["x-name"] = field.name;
@@ -104,7 +104,7 @@ Value Describing::of_class(const Type& type) {
     const Value* initial = defaults.find(field.name);
     const auto above = inherited.find(field.name);
     if (above == inherited.end()) {
-      Value& property = properties[field.key] = of_field(field);
+      Value& property = properties[field.key] = of_field(field, initial != nullptr);
       if (initial != nullptr && !is_fresh_struct(*field.type, *initial)) property["default"] = *initial;
       if (field.required) schema["required"].push_back(field.key);
       continue;

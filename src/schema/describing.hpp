@@ -42,7 +42,7 @@ class Describing {
 
   // describe_classes.cpp
   Value of_class(const Type& type);
-  Value of_field(const detail::FieldInfo& field);
+  Value of_field(const detail::FieldInfo& field, bool has_default);
   /// An object at the top level or behind a pointer. `declared` is null for any class.
   Value of_object(const Type* declared, bool takes_descendants, std::string_view ownership);
   Value of_class_pointer(const Type& type);

@@ -130,6 +130,11 @@ Shape* Reading::read_open_enum(const Value& node, std::string_view hint) {
 }
 
 Shape* Reading::read_union(const Value& node, const Value& alternatives, std::string_view hint, bool& nullable) {
+  // An optional pointer, as `schema_of` writes it. As a Value, it could not follow a reference.
+  if (alternatives.size() == 3 && is_null_schema(alternatives[1]) &&
+      alternatives[2]["required"] == Value::array({"$value"}) && meaning_of(alternatives[0]).contains("x-class")) {
+    return &model_->add({.kind = Kind::optional, .parts = {&shape_of(alternatives[0], hint)}});
+  }
   const std::size_t exact = std::min(count_of(node["x-variant"]), alternatives.size());
   std::vector<const Value*> others;
   std::vector<const Value*> constants;

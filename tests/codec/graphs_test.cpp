@@ -213,6 +213,7 @@ struct Lamp : Polymorphic {
   WAYBILL_CLASS(Lamp, (), lumen, linked);
 
   static void waybill_options(ClassOptions<Lamp>& options) {
+    options.alias("Bulb");
     options.version(3);
     options.upgrade(2, [](Value& body) -> Result<void> {
       const Result<int> watts = body.get<int>("watts");
@@ -239,6 +240,35 @@ TEST(Versions, OlderDataPassesThroughEachStep) {
   EXPECT_TRUE(travels_as(Spot(), R"({"Type":"Spot","Body":{"$version":2,"$version:Lamp":3,"lumen":0,"linked":[]}})"));
   const Lamp lamp = from_json<Lamp>(R"({"linked":[{"$ref":"1"},{"$id":"1","Type":"Spot","Body":{}}]})").value();
   EXPECT_TRUE(lamp.linked[0] == lamp.linked[1] && lamp.linked[0]->lumen == 40);
+}
+
+TEST(Versions, AreFoundUnderAnyNameOfTheirClass) {
+  EXPECT_EQ(from_json<Spot>(R"({"$version":2,"$version:Bulb":3,"lumen":9})", {.strict = true})->lumen, 9);
+  EXPECT_EQ(from_json<Spot>(R"({"$version:Bulb":2,"watts":6})", {.strict = true})->lumen, 60);
+  EXPECT_EQ(from_json<Lamp>(R"({"$version:Lamp":3,"lumen":9})", {.strict = true})->lumen, 9);
+}
+
+struct Ticket {
+  int id = 0;
+  static void waybill_options(ClassOptions<Ticket>& options) { options.member(&Ticket::id).required(); }
+};
+struct Doubled {
+  int number = 2;
+  static void waybill_options(ClassOptions<Doubled>& options) {
+    options.after_load([](Doubled& one) -> Result<void> { return one.number *= 2, Result<void>(); });
+  }
+};
+struct Booth {
+  Ticket first{5};
+  Doubled doubled;
+  std::vector<Ticket> tickets;
+};
+
+TEST(Hooks, AndRequiredKeysHoldForAnElementThatIsNull) {
+  EXPECT_TRUE(fails(from_json<Booth>(R"({"tickets":[null]})"), ErrorCode::missing_key, {"tickets[0]", "id"}));
+  EXPECT_EQ(reread<std::vector<Doubled>>("[null,{}]"), R"([{"number":4},{"number":4}])");
+  EXPECT_EQ(reread<Doubled>("null"), R"({"number":4})");
+  EXPECT_EQ(reread<Booth>(R"({"first":null,"doubled": null})"), json(Booth()));
 }
 
 TEST(Versions, NewerDataAndFailedStepsAreErrors) {

@@ -225,6 +225,25 @@ TEST(Paths, SettingAStructLeavesNothingOfTheOldOne) {
   EXPECT_EQ(json(rig.note), "{}");
 }
 
+TEST(Reading, ARepeatedKeyLeavesNothingOfItsFirstStruct) {
+  const Rig rig = from_json<Rig>(R"({"note":{"page":1,"a":1},"note":{"b":2}})").value();
+  EXPECT_EQ(json(rig.note), R"({"b":2})");
+}
+
+struct Job {
+  std::optional<int> timeout = 30;
+  std::optional<int> owner;
+  static void waybill_options(ClassOptions<Job>& options) {
+    options.member(&Job::timeout).omit_if_empty();
+    options.member(&Job::owner).omit_if_empty();
+  }
+};
+
+TEST(Writing, OmitsAnEmptyMemberOnlyIfItsDefaultIsEmptyToo) {
+  EXPECT_TRUE(travels_as(Job{std::nullopt, std::nullopt}, R"({"timeout":null})"));
+  EXPECT_TRUE(travels_as(Job(), R"({"timeout":30})"));
+}
+
 TEST(Paths, FindIntegerKeys) {
   const Rig rig;
   EXPECT_EQ(get_field<int>(rig, "slots[-2]").value(), 5);
@@ -343,6 +362,11 @@ TEST(Forms, DependOnNoLocaleOrTimeZone) {
                          R"([12345.5,12345.5,12345,"Ω","1970-01-01T00:00:00Z"])"));
   set_time_zone("");
   std::locale::global(before);
+}
+
+TEST(Forms, OfTheSmallestLongDouble) {
+  constexpr long double least = std::numeric_limits<long double>::denorm_min();
+  EXPECT_EQ(from_json<long double>(json(least)).value(), least);
 }
 
 TEST(Forms, OfContainers) {

@@ -59,7 +59,13 @@ class GuardedPage {
   void* pages_ = ::mmap(nullptr, 3 * size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 };
 
-/// Runs `checks` in a child, on a stack of 512 KB and with this many megabytes more than the process has now.
+#ifdef NDEBUG
+constexpr std::size_t stack_kilobytes = 512;
+#else
+constexpr std::size_t stack_kilobytes = 1024;
+#endif
+
+/// Runs `checks` in a child, on that stack and with this many megabytes more than the process has now.
 /// A sanitizer's frames and shadow memory would break both, so under one neither applies.
 void confined(std::size_t megabytes, std::function<void()> checks) {
   std::fflush(stdout);
@@ -72,7 +78,7 @@ void confined(std::size_t megabytes, std::function<void()> checks) {
     if (!sanitized && ::setrlimit(RLIMIT_DATA, &cap) != 0) return 2;
     pthread_attr_t attributes;
     ::pthread_attr_init(&attributes);
-    ::pthread_attr_setstacksize(&attributes, (sanitized ? 16'384 : 512) << 10);
+    ::pthread_attr_setstacksize(&attributes, (sanitized ? 16'384 : stack_kilobytes) << 10);
     pthread_t thread;
     const auto run = [](void* work) -> void* { return (*static_cast<std::function<void()>*>(work))(), nullptr; };
     if (::pthread_create(&thread, &attributes, run, &checks) != 0 || ::pthread_join(thread, nullptr) != 0) return 3;

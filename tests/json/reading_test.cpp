@@ -186,6 +186,11 @@ TEST(Reading, AListTakesJsonLines) {
   const Scratch folder;
   put_contents(folder / "one.jsonl", "{}\n");
   EXPECT_EQ(load<Rovers>(folder / "one.jsonl")->size(), 1);
+  using Rows = std::vector<std::vector<int>>;
+  for (const char* text : {"[1,2]\n", "[[1,2]]"}) {
+    put_contents(folder / "one.jsonl", text);
+    EXPECT_EQ(load<Rows>(folder / "one.jsonl").value(), (Rows{{1, 2}}));
+  }
 }
 
 TEST(Reading, EachLimitNamesItselfAndTheOptionThatRaisesIt) {

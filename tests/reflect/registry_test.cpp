@@ -69,6 +69,29 @@ TEST(Fields, RefuseWhatWouldBeLostAndStayAsTheyWere) {
   }
 }
 
+struct Schedule {
+  std::chrono::milliseconds period{1500};
+  std::optional<std::chrono::seconds> timeout;
+  std::vector<std::chrono::seconds> retries;
+  std::chrono::sys_seconds start;
+};
+
+TEST(Fields, ConvertDurationsExactlyOrRefuseThem) {
+  using namespace std::chrono_literals;
+  Schedule schedule;
+  EXPECT_EQ(get_field<std::chrono::duration<double>>(schedule, "period").value(), 1.5s);
+  EXPECT_TRUE(fails(get_field<std::chrono::seconds>(schedule, "period"), ErrorCode::out_of_range, {"period", "1 s"}));
+  EXPECT_EQ(get_field<std::optional<std::chrono::minutes>>(schedule, "timeout").value(), std::nullopt);
+  EXPECT_TRUE(succeeds(set_field(schedule, "period", 2s)) && schedule.period == 2s);
+  EXPECT_TRUE(succeeds(set_field(schedule, "period", 0.1s)) && schedule.period == 100ms);
+  EXPECT_TRUE(succeeds(set_field(schedule, "timeout", 2min)) && schedule.timeout == 120s);
+  EXPECT_EQ(get_field<std::chrono::minutes>(schedule, "timeout").value(), 2min);
+  EXPECT_EQ(get_field<int>(schedule, "timeout").value(), 120);
+  EXPECT_TRUE(succeeds(set_field(schedule, "retries", std::array{1s, 2s})));
+  EXPECT_TRUE(fails(set_field(schedule, "retries", std::vector{1ms}), ErrorCode::type_mismatch, {"convert it"}));
+  EXPECT_TRUE(fails(set_field(schedule, "start", 5s), ErrorCode::type_mismatch));
+}
+
 TEST(Registry, CreatesOnlyDescendants) {
   EXPECT_EQ(type_of(*create<Tool>("Hammer").value()).name(), "Hammer");
   EXPECT_TRUE(fails(create<Hammer>("Tool"), ErrorCode::unknown_class, {"Tool", "Hammer"}));

@@ -233,6 +233,22 @@ TEST(SchemaOf, LoadsBackToEquivalentClasses) {
   }
 }
 
+struct Pin {
+  int number = 1;
+};
+struct Plug {
+  std::shared_ptr<Pin> first;
+  std::optional<std::shared_ptr<Pin>> second;
+};
+
+TEST(SchemaOf, KeepsTheReferenceInAnOptionalPointer) {
+  const Loaded loaded(json(schema_of<Plug>()));
+  const auto pin = std::make_shared<Pin>();
+  for (const Plug& plug : {Plug{pin, pin}, Plug{pin, nullptr}, Plug{pin, std::nullopt}}) {
+    EXPECT_EQ(loaded.convert(json(plug)), json(plug));
+  }
+}
+
 TEST(SchemaOf, AgreesWithTheCompiledClassesThatItCameFrom) {
   Registry registry;
   registry.add<Robot, Sensor, Lidar, Tool, Drill, Joint>();

@@ -61,7 +61,7 @@ Result<T> get_field(const Holder& object, std::string_view path) {
 }
 
 /// Gives the member a value of its own type, or one that it can hold without loss. On an error it is unchanged.
-/// A pointer to a subclass is shared or moved as C++ would assign it.
+/// A `unique_ptr` or `shared_ptr` to a subclass is moved or shared into a pointer of the same kind.
 template <class Holder, class T>
 Result<void> set_field(Holder& object, std::string_view path, T&& value) {
   static_assert(!std::is_const_v<Holder>, "Waybill cannot set a field of a const object");

@@ -31,7 +31,7 @@ class WAYBILL_API MemberOptions {
   MemberOptions& unreal_key(std::string_view key);
   /// Makes it an error for the key to be absent, or null for a member that cannot be empty.
   MemberOptions& required();
-  /// Leaves the key out, instead of writing null, while an optional, pointer or `Object` is empty.
+  /// Leaves the key out while an optional, pointer or `Object` is empty, if it is empty in a new object too.
   MemberOptions& omit_if_empty();
 
  private:

@@ -148,8 +148,8 @@ void describe_aggregate(ClassSketch& sketch, TypeList<Bases...> bases) {
                            (elements > sizeof...(Bases) || std::is_empty_v<T> || !only_own);
   constexpr std::size_t count = counted ? elements - sizeof...(Bases) : 0;
   static_assert(counted,
-                "Waybill cannot find the members of this aggregate, because one has no default constructor or there "
-                "are more than 256: list them with WAYBILL_CLASS");
+                "Waybill cannot find the members of this aggregate, because one has no default constructor, or an "
+                "explicit one, or there are more than 256: list them with WAYBILL_CLASS");
   static_assert(count == 0 || only_own,
                 "Waybill cannot find the members of an aggregate whose base has members too: list them with "
                 "WAYBILL_CLASS(Derived, (Base), members...)");
@@ -158,8 +158,8 @@ void describe_aggregate(ClassSketch& sketch, TypeList<Bases...> bases) {
     // A reference to a bit-field is one to a copy, whose address is no constant.
     constexpr bool addressed = requires { typename Constant<Binding<count>::bind(blank<T>.value, TakeAddresses())>; };
     static_assert(addressed,
-                  "Waybill cannot find the names of an aggregate's volatile, packed or bit-field members: list the "
-                  "members with WAYBILL_CLASS");
+                  "Waybill cannot find the names of an aggregate's volatile, packed or bit-field members, or of those "
+                  "in an anonymous union or behind std::get: list the members with WAYBILL_CLASS");
     if constexpr (addressed) add_aggregate_members<T>(sketch, members_of<T, count>, std::make_index_sequence<count>());
   }
 }

@@ -98,6 +98,13 @@ WAYBILL_DETAIL_SELDOM void dispose(const Type& /*type*/, void* object) {
 #pragma GCC diagnostic pop
 #endif
 
+/// Constructing a `T` from this is ambiguous if `T` has both a copy and a move constructor.
+template <class T>
+struct CopyOrMove {
+  operator T&&();
+  operator const T&();
+};
+
 template <class T>
 constexpr ClassOperations make_class_operations() {
   ClassOperations made{.describe = &describe<T>, .module = &this_module, .abstract = std::is_abstract_v<T>};
@@ -107,6 +114,11 @@ constexpr ClassOperations make_class_operations() {
     if constexpr (requires(T& object) { object.weak_from_this(); }) {
       made.share = [](void* object) -> std::shared_ptr<void> { return std::shared_ptr<T>(static_cast<T*>(object)); };
     }
+  }
+  if constexpr (!std::is_nothrow_move_constructible_v<T>) {
+    made.move_may_throw = std::is_move_constructible_v<T>;
+    made.lacks_move = !made.move_may_throw || !std::is_move_assignable_v<T> ||
+                      (std::is_copy_constructible_v<T> && requires(CopyOrMove<T> either) { T(either); });
   }
   if constexpr (std::is_polymorphic_v<T>) {
     made.dynamic = &dynamic_of<T>;

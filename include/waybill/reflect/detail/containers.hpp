@@ -134,6 +134,12 @@ constexpr decltype(MapOperations::find) map_finder() {
   return nullptr;
 }
 
+/// Flat maps have no nodes, except Abseil's and their like, which `capacity` and `verify` give away.
+template <class Map>
+concept MovesElements = std::is_move_constructible_v<typename Map::mapped_type> &&
+                        (!requires { typename Map::node_type; } || requires(Map& map) { map.capacity(); } ||
+                         requires(Map& map) { map.verify(); });
+
 template <class Map, class Key = typename Map::key_type, class T = std::remove_cv_t<typename Map::mapped_type>>
 inline constexpr MapOperations map_operations{
     &type_for<Key>,
@@ -144,21 +150,23 @@ inline constexpr MapOperations map_operations{
       return true;
     },
     [](const Type&, void* map) { as<Map>(map).clear(); },
-    [](const Type&, void* address, void* key, [[maybe_unused]] void* ready, bool& replaced) -> void* {
+    [](const Type&, void* address, void* key, void* ready, bool& replaced) -> void* {
       Map& map = as<Map>(address);
       // try_emplace moves from its arguments only if it adds an element.
       for (const std::size_t size = map.size();; replaced = true) {
-        typename Map::iterator entry;
+        auto entry = map.end();
         if constexpr (is_plain<T>()) {
-          entry = map.try_emplace(map.end(), std::move(as<Key>(key)));
-        } else {
-          entry = map.try_emplace(map.end(), std::move(as<Key>(key)), std::move(as<T>(ready)));
+          if (ready == nullptr) entry = map.try_emplace(map.end(), std::move(as<Key>(key)));
+        }
+        if constexpr (!is_plain<T>() || MovesElements<Map>) {
+          if (ready != nullptr) entry = map.try_emplace(map.end(), std::move(as<Key>(key)), std::move(as<T>(ready)));
         }
         if (replaced || map.size() != size) return address_of(entry->second);
         map.erase(entry);
       }
     },
-    map_finder<Map, Key>()};
+    map_finder<Map, Key>(),
+    MovesElements<Map>};
 
 template <class... Types>
 inline constexpr const Type* types_for[] = {&type_for<Types>..., nullptr};

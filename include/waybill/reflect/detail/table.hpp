@@ -139,6 +139,8 @@ struct MapOperations {
   void* (*insert)(const Type& type, void* map, void* key, void* ready, bool& replaced);
   /// The element with this key, or null. Null for a map whose keys are neither strings nor integers.
   const void* (*find)(const void* map, const void* key) = nullptr;
+  /// Whether adding an element may move the others. `insert` then moves from `ready` whenever that is given.
+  bool moves_elements = false;
 };
 
 struct TupleOperations {
@@ -208,6 +210,10 @@ struct ClassOperations {
   /// The same for all classes of one program or shared library.
   const void* module = nullptr;
   bool abstract = false;
+  /// Whether it can be moved, though not without a chance of throwing, as when a part of it is copied instead.
+  bool move_may_throw = false;
+  /// If so, or if it can only be a base: whether it has no move constructor, or has a const member.
+  bool lacks_move = false;
 };
 
 /// The private parts of a `Type`.
