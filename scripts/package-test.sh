@@ -14,7 +14,7 @@ cd "$scratch"
 # main_job NAME PREFIX
 main_job() {
   "$2/bin/waybill" demo >/dev/null
-  cmake -S consumer -B "$1" -DCMAKE_PREFIX_PATH="$2" -DPROGRAM=sending -DCOMPONENT=waybill --log-level=NOTICE
+  cmake -S consumer -B "$1" -G Ninja -DCMAKE_PREFIX_PATH="$2" -DPROGRAM=sending -DCOMPONENT=waybill --log-level=NOTICE
   cmake --build "$1"
   "$1/consumer"
   ls "$2"/share/doc/waybill/notices/{boost,cli11,dragonbox,fast_float,uplot}.txt

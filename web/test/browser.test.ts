@@ -278,7 +278,10 @@ async function refusesStrangers(t: TestContext, browser: Browser): Promise<void>
   await page.getByText("Open the whole URL").waitFor();
 
   const stranger = createServer((_request, response) => response.end("another site")).listen(0, "127.0.0.1");
-  t.after(() => stranger.close().closeAllConnections());
+  t.after(() => {
+    stranger.close();
+    stranger.closeAllConnections();
+  });
   await once(stranger, "listening");
   await page.goto(`http://127.0.0.1:${(stranger.address() as AddressInfo).port}`);
   const send = inspector.at("/send?format=text&peer=0").href;
