@@ -76,7 +76,10 @@ bool is_named_for_lines(std::string_view name) {
 
 Result<void> rewrite(Documents& documents, const DocumentRules& rules, bool lines, std::string_view text, Buffer& out,
                      std::vector<Error>& warnings) {
-  if (lines || documents.takes_rows()) {
+  if (lines && documents.expects_list()) {
+    Rows rows(documents, rules, text);
+    if (!documents.take_as_elements(text) && !rows.is_one_value()) return rows.rewrite(true, out, warnings);
+  } else if (lines || documents.takes_rows()) {
     Rows rows(documents, rules, text);
     // A file that is named for lines may hold its records as one array.
     const bool array = rows.is_array_of_objects() && (!lines || rows.is_one_value());
@@ -133,7 +136,7 @@ Exit run_convert(const Arguments& arguments) {
 
   Buffer out;
   std::vector<Error> warnings;
-  const bool lines = (arguments.lines || is_named_for_lines(name)) && !documents.expects_list();
+  const bool lines = arguments.lines || is_named_for_lines(name);
   const Result<void> rewritten = rewrite(documents, rules, lines, text.view(), out, warnings);
   for (const Error& warning : warnings) warn(warning.in(input_name(name)).message());
   if (!rewritten) {

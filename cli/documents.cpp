@@ -115,17 +115,17 @@ Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, const 
   detail::Temporary room(held);
   if (!room.construct()) return detail::cannot_construct(held);
   const detail::Reference object{&held, room.address()};
-  Result<void> read = rules_.use == Use::file ? detail::read_from(text, object, detail::Into::fresh, options)
-                                              : codec::read_message(text, object, options);
+  Result<void> read = rules_.use != Use::file ? codec::read_message(text, object, options)
+                      : expects_lines_        ? codec::read_lines(text, object, options)
+                                              : detail::read_from(text, object, detail::Into::fresh, options);
   if (!read) return read;
 
   const WriteOptions writing{.envelope = rules_.envelope.value_or(Envelope::automatic),
                              .naming = rules_.naming,
                              .dialect = rules_.dialect,
                              .max_depth = rules_.max_depth};
-  // What came in an envelope keeps it, and so its class's name. Keys that name no such class were fields.
-  const bool enveloped = name && !has_key(**type, "_ClassName") &&
-                         ((*type)->kind() != Type::Kind::record || codec::find_class(*type, *name, options_));
+  // What came in an envelope keeps it, and so its class's name.
+  const bool enveloped = name && ((*type)->kind() != Type::Kind::record || codec::is_envelope(text, **type, options_));
   if (enveloped || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope))) {
     return codec::append_message(object, out, writing);
   }
@@ -185,6 +185,10 @@ Result<void> Documents::check_class(std::string_view name) const {
   if (!registry_) return {};
   const Result<const Type*> found = registry_->find(name);
   return found ? Result<void>() : misuse("--class", found.error());
+}
+
+bool Documents::take_as_elements(std::string_view lines) {
+  return expects_lines_ = expects_list() && codec::holds_elements_of(lines, *root_);
 }
 
 bool Documents::expects_list() const noexcept {

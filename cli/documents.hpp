@@ -59,6 +59,8 @@ class Documents {
   [[nodiscard]] Result<void> check_class(std::string_view name) const;
   /// Whether the schema is for a whole list, and not for each element.
   [[nodiscard]] bool expects_list() const noexcept;
+  /// Whether these JSON Lines are the elements of that list. If so, `rewrite` is to be given them all at once.
+  bool take_as_elements(std::string_view lines);
   /// Whether an array of objects is read one element at a time, because the schema's root has no say in it.
   [[nodiscard]] bool takes_rows() const noexcept { return registry_ && (declared_ != nullptr || root_ == nullptr); }
 
@@ -73,6 +75,7 @@ class Documents {
   ReadOptions options_;
   const Type* root_ = nullptr;
   const Type* declared_ = nullptr;
+  bool expects_lines_ = false;
   std::string name_storage_;
   detail::RuntimeTypes made_types_;
   std::map<const Type*, const Type*> shared_pointers_;

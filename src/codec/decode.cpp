@@ -1,16 +1,11 @@
 // Reads documents, and chooses how to read each form.
 #include "codec/decoder.hpp"
 #include "codec/variants.hpp"
-#include "reflect/runtime.hpp"
 
 namespace waybill::codec {
 namespace {
 
 using detail::Into;
-
-bool can_be_empty(Form form) noexcept {
-  return form == Form::optional || form == Form::pointer || form == Form::object || form == Form::nothing;
-}
 
 /// Whether the string "None" could be a value of what this holds.
 bool can_hold_none(const Type& holder) {
@@ -21,7 +16,8 @@ bool can_hold_none(const Type& holder) {
   return form_of(*held) != Form::time_point && may_be_string(*held);
 }
 
-/// Whether the value at `at` is nested less deeply in arrays than `list` is.
+}  // namespace
+
 bool is_one_element(const json::Reader& reader, const char* at, const Type& list) {
   if (reader.peek(at) != '[') return true;
   const Type* type = &list;
@@ -32,8 +28,6 @@ bool is_one_element(const json::Reader& reader, const char* at, const Type& list
   const bool wants_array = type->kind() == Type::Kind::array || type->kind() == Type::Kind::tuple;
   return wants_array && !is_bytes && reader.peek(at) != ']';
 }
-
-}  // namespace
 
 bool Decoder::read_document(std::string_view text, Reference root, Into into) {
   const char* at = start(text);
@@ -108,35 +102,6 @@ const char* Decoder::read_slowly(const char* at, const Type& type, void* value) 
     if (const char* after = try_null(at)) return read_null(at, after, type, value);
   }
   return read_present(at, type, value);
-}
-
-bool Decoder::takes_null(const Type& type) noexcept {
-  const Form form = form_of(form_of(type) == Form::converted ? *table_of(type).element : type);
-  return can_be_empty(form) || form == Form::value || form == Form::variant;
-}
-
-// A member that keeps its default does not come here. An element has none that a class chose, so it must be valid.
-const char* Decoder::read_null(const char* at, const char* after, const Type& type, void* value) {
-  switch (form_of(type)) {
-    case Form::optional: operations_of<detail::OptionalOperations>(type).reset(type, value); return after;
-    case Form::pointer: operations_of<detail::PointerOperations>(type).set(value, nullptr, {}); return after;
-    case Form::object: *static_cast<Object*>(value) = Object(); return after;
-    case Form::nothing: return after;
-    case Form::value:
-    case Form::variant: return read_present(at, type, value);
-    case Form::record: {
-      if (strict() || updating_) break;
-      const Plan& plan = plan_of(type);
-      if (!plan.required.empty()) return missing_key(at, plan, plan.required.front());
-      return end_object(at, after, plan, value);
-    }
-    case Form::converted:
-      if (takes_null(type)) return read_present(at, type, value);
-      if (detail::is_checked(type)) return mismatch(at, type.name());
-      break;
-    default: break;
-  }
-  return strict() ? mismatch(at, type.name()) : after;
 }
 
 const char* Decoder::read_present(const char* at, const Type& type, void* value) {

@@ -23,14 +23,6 @@ constexpr std::size_t first_reserve(std::size_t element_size) noexcept {
 
 bool is_simple(const Type& type) noexcept { return form_of(type) <= Form::time_point; }
 
-/// A string of a few digits, as .NET's ids are.
-bool is_serial_number(const json::Reader& reader, const char* at) {
-  if (reader.peek(at) != '"') return false;
-  const char* stop = at + 1;
-  while (stop - at <= 10 && is_digit(reader.peek(stop))) ++stop;
-  return stop != at + 1 && reader.peek(stop) == '"';
-}
-
 bool is_moved_by_copying(const Type& type) {
   const auto lacks_move = [](const detail::Part& part) {
     return form_of(*part.type) == Form::record && detail::class_operations_of(*part.type).lacks_move;
@@ -40,6 +32,13 @@ bool is_moved_by_copying(const Type& type) {
 }
 
 }  // namespace
+
+bool is_serial_number(const json::Reader& reader, const char* at) {
+  if (reader.peek(at) != '"') return false;
+  const char* stop = at + 1;
+  while (stop - at <= 10 && is_digit(reader.peek(stop))) ++stop;
+  return stop != at + 1 && reader.peek(stop) == '"';
+}
 
 WAYBILL_INLINE bool Decoder::will_be_copied(const Type& element) {
   if (is_simple(element) || graph() == nullptr) return false;

@@ -93,7 +93,10 @@ WAYBILL_INLINE const char* Decoder::read_member(const char* at, const Step& step
     case Action::record:
       if (peek(at) == '{') return read_struct(at, *step.type, value);
       break;
-    case Action::other: return read(skip_space(at), *step.type, value);
+    case Action::other:
+      at = skip_space(at);
+      if ((peek(at) | 0x20) != 'n' || form_of(*step.type) == Form::optional) return read(at, *step.type, value);
+      break;
     case Action::more_text: return at;
     default: break;
   }

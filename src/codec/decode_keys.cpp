@@ -73,6 +73,22 @@ const char* Decoder::read_repeated(const char* key_at, const char* at, Meaning m
   return read_member_slowly(at, *plan.step_of_field[meaning.field], object);
 }
 
+const char* Decoder::read_class_name_key(const char* key_at, const char* at, const Plan& plan, char* object) {
+  const bool keeps = plan.info->catch_all && !plan.info->stands_in();
+  if (peek(at) != '"') return keeps ? read_unknown_key(key_at, at, plan, object) : skip_value(at);
+  std::string_view name;
+  const char* after = read_string(at, name);
+  const detail::Family& family = detail::family_of(*plan.type, registry());
+  if (after == nullptr || (family.members.size() == 1 && !keeps)) return after;
+  // The class has been chosen by now. Only where no pointer holds the object can this key still name another.
+  const Result<const detail::Kin*> kin = family.find(name);
+  if (!kin) return keeps ? read_unknown_key(key_at, at, plan, object) : after;
+  if ((*kin)->info->identity == plan.info->identity) return after;
+  return fail(at, ErrorCode::type_mismatch,
+              concat("this is a ", (*kin)->info->name, ", and reading it as a plain ", plan.info->name,
+                     " would lose its own fields; read it into a pointer to ", plan.info->name));
+}
+
 const char* Decoder::read_other_key(const char* key_at, const char* at, Role role, const Plan& plan, char* object) {
   switch (role) {
     case Role::ambiguous: {
@@ -85,27 +101,19 @@ const char* Decoder::read_other_key(const char* key_at, const char* at, Role rol
                   concat("the key ", in_quotes(key), " could mean ", listed(rivals, "or"), "; spell it exactly"));
     }
     case Role::version: return read_version_key(key_at, at, plan, object);
-    case Role::id: saw_id_ = true; return skip_value(at);
+    case Role::id:
+      if (plan.info->catch_all && peek(at) == '"' && !is_serial_number(*this, at) && graph() == nullptr) break;
+      saw_id_ = true;
+      return skip_value(at);
     case Role::reference:
       if (plan.info->catch_all) break;
       return fail(
           key_at, ErrorCode::reference,
           concat("this ", plan.info->name,
                  R"( cannot be a reference: that is a pointer, such as a shared_ptr, whose only key is "$ref")"));
-    case Role::class_name: {
+    case Role::class_name:
       if (strict()) break;
-      if (peek(at) != '"') return skip_value(at);
-      std::string_view name;
-      const char* after = read_string(at, name);
-      const detail::Family& family = detail::family_of(*plan.type, registry());
-      if (after == nullptr || family.members.size() == 1) return after;
-      // The class has been chosen by now. Only where no pointer holds the object can this key still name another.
-      const Result<const detail::Kin*> kin = family.find(name);
-      if (!kin || (*kin)->info->identity == plan.info->identity) return after;
-      return fail(at, ErrorCode::type_mismatch,
-                  concat("this is a ", (*kin)->info->name, ", and reading it as a plain ", plan.info->name,
-                         " would lose its own fields; read it into a pointer to ", plan.info->name));
-    }
+      return read_class_name_key(key_at, at, plan, object);
     case Role::noise:
       if (!strict() && !plan.info->catch_all) return skip_value(at);
       break;

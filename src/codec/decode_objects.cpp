@@ -15,6 +15,8 @@ struct Scanned {
   const char* class_name = nullptr;
   bool exact_case = true;
   bool others = false;
+  /// How many of the two are spelled exactly as fields are.
+  int exact_fields = 0;
 
   /// False unless this is the first Type that is a string, or the first Body that is an object.
   bool take(Role role, bool exact, char first, const char* value) noexcept {
@@ -26,7 +28,9 @@ struct Scanned {
     return true;
   }
   [[nodiscard]] bool are_none() const noexcept { return !others && type == nullptr && body == nullptr; }
-  [[nodiscard]] bool are_an_envelopes() const noexcept { return !others && type != nullptr && body != nullptr; }
+  [[nodiscard]] bool are_an_envelopes() const noexcept {
+    return !others && type != nullptr && body != nullptr && (exact_case || exact_fields != 2);
+  }
   /// For a class in which `own_keys` of Type and Body name a field.
   [[nodiscard]] bool could_be_fields(int own_keys) const noexcept {
     return own_keys == 2 || (own_keys == 1 && !exact_case);
@@ -42,6 +46,14 @@ std::optional<std::string_view> Decoder::class_name_in(std::string_view text) {
   if (at == nullptr || peek(at) != '{' || read_header(at, nullptr, header) == nullptr || header.name == nullptr)
     return {};
   return string_at(header.name);
+}
+
+bool Decoder::is_envelope(std::string_view text, const Type& declared) {
+  graph_known_ = true;
+  const char* at = start(text);
+  Header header{.body = at};
+  return at != nullptr && peek(at) == '{' && scan_header(at, &declared, header, false) != nullptr &&
+         header.name != nullptr;
 }
 
 WAYBILL_INLINE const char* Decoder::usual_header(const char* at, std::string_view& name) const noexcept {
@@ -86,6 +98,7 @@ const char* Decoder::scan_header(const char* at, const Type* declared, Header& h
     const bool exact = key == "Type" || key == "Body";
     if ((exact || !strict()) && keys.take(role, exact, peek(value), value)) {
       stopped = trusting && role == Role::body && keys.type != nullptr;
+      keys.exact_fields += own_keys == 2 && is_field(key) ? 1 : 0;
     } else if (role == Role::id && header.id == nullptr && !is_field(key)) {
       header.id = value;
     } else if (role == Role::reference && !is_field(key)) {

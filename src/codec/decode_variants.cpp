@@ -32,8 +32,7 @@ const char* Decoder::read_variant(const char* at, const Type& type, void* varian
     }
   }
   if (first_tried) return read_alternative(at, type, variant, *first_tried);
-  const char* kept = strict() ? nullptr : try_null(at);
-  return kept != nullptr ? kept : mismatch(at, concat("a ", type.name()));
+  return mismatch(at, concat("a ", type.name()));
 }
 
 const char* Decoder::read_object_alternative(const char* at, const Type& type, void* variant) {

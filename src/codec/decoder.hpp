@@ -19,6 +19,16 @@ class SeenFields;
 
 extern const std::shared_ptr<void> no_owner;
 
+inline bool can_be_empty(Form form) noexcept {
+  return form == Form::optional || form == Form::pointer || form == Form::object || form == Form::nothing;
+}
+/// Whether `null` is a value of this type.
+bool takes_null(const Type& type);
+/// Whether the value at `at` is a string of a few digits, as .NET's ids are.
+bool is_serial_number(const json::Reader& reader, const char* at);
+/// Whether the value at `at` is nested less deeply in arrays than `list` is.
+bool is_one_element(const json::Reader& reader, const char* at, const Type& list);
+
 /// What stands around an object's fields. Each is a position, or null.
 struct Header {
   /// The object that holds the fields.
@@ -51,6 +61,8 @@ class Decoder : public json::Reader {
 
   /// The name in the header of the object that `text` is, if it has one.
   std::optional<std::string_view> class_name_in(std::string_view text);
+  /// Whether `text` names its class, where keys that are fields of `declared` do not count.
+  bool is_envelope(std::string_view text, const Type& declared);
 
   /// `null` empties what can be empty, and otherwise keeps the value.
   const char* read(const char* at, const Type& type, void* value);
@@ -78,9 +90,6 @@ class Decoder : public json::Reader {
   bool end_document(const char* at) {
     return finish(at) && (!graph_ || graph_->complete(*this, options_->allow_cycles));
   }
-  /// Whether `null` is a value of this type, or may be.
-  static bool takes_null(const Type& type) noexcept;
-  const char* read_null(const char* at, const char* after, const Type& type, void* value);
   const char* read_present(const char* at, const Type& type, void* value);
   /// Gives a value, in the memory of `room`, to a type that has no default.
   const char* read_unconstructed(const char* at, const Type& type, detail::Temporary& room);
@@ -94,6 +103,10 @@ class Decoder : public json::Reader {
   Graph* graph() { return graph_known_ ? graph_.get() : look_for_references(); }
   Graph* look_for_references();
   [[nodiscard]] std::size_t recorded() const noexcept { return graph_ ? graph_->recorded() : 0; }
+
+  // decode_null.cpp
+  const char* read_null(const char* at, const char* after, const Type& type, void* value);
+  bool accept_default(const char* at, Reference kept);
 
   // decode_quick.cpp
   const char* read_by_stencil(const char* at, const Plan& plan, void* object);
@@ -117,6 +130,7 @@ class Decoder : public json::Reader {
   // decode_keys.cpp
   const char* read_repeated(const char* key_at, const char* at, Meaning meaning, const Plan& plan, char* object,
                             bool had_exact);
+  const char* read_class_name_key(const char* key_at, const char* at, const Plan& plan, char* object);
   const char* read_other_key(const char* key_at, const char* at, Role role, const Plan& plan, char* object);
   const char* read_unknown_key(const char* key_at, const char* at, const Plan& plan, char* object);
   WAYBILL_COLD const char* inexact_key(const char* key_at, const FieldInfo& field);

@@ -173,7 +173,7 @@ char* Encoder::write_variant(char* at, const Type& type, const void* variant) {
     at = write(at, *alternative.type, held);
     if (at == nullptr) return nullptr;
     const std::string_view text(position_of(start), at);
-    if (plan.reads_back(text, index)) return at;
+    if (for_unreal() || plan.reads_back(text, index)) return at;
     // With a fraction, a whole number is not taken for an integer.
     if (shape_of_text(text) == integer_shape && plan.reads_back("0.0", index)) return put(at, ".0");
   }

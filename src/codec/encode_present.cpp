@@ -17,9 +17,9 @@ WAYBILL_COLD void find_defaults(const Plan& plan) {
   const bool made = table_of(*plan.type).construct != nullptr && fresh.construct();
   for (std::size_t i = 0; i < plan.defaults.size(); ++i) {
     const FieldInfo& field = plan.info->fields[i];
-    const bool given =
-        made && field.is_absent != nullptr && !field.is_absent(*field.type, field.reach.from(fresh.address()));
-    plan.defaults[i].store(given ? Default::given : Default::empty, std::memory_order_relaxed);
+    const bool empty =
+        made && field.is_absent != nullptr && field.is_absent(*field.type, field.reach.from(fresh.address()));
+    plan.defaults[i].store(empty ? Default::empty : Default::given, std::memory_order_relaxed);
   }
 }
 

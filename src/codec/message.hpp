@@ -36,6 +36,14 @@ WAYBILL_API Result<void> read_message(std::string_view text, detail::Reference o
 /// The same, into a new object of the class `type`.
 WAYBILL_API Result<Object> read_message(std::string_view text, const Type& type, const ReadOptions& options);
 
+/// Whether `text` names its class, and does not merely have fields of the class `type` that look so.
+bool is_envelope(std::string_view text, const Type& type, const ReadOptions& options);
+
+/// Whether `text` is no array as deep as `list` is, so that as JSON Lines each value is one of its elements.
+bool holds_elements_of(std::string_view text, const Type& list);
+/// Reads a fresh `list` from JSON Lines, of which there may be one or none.
+Result<void> read_lines(std::string_view text, detail::Reference list, const ReadOptions& options);
+
 /// A document with every key and every number's text as they came.
 Result<Value> read_verbatim(std::string_view text, const ReadOptions& options);
 

@@ -6,7 +6,6 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "json/writer.hpp"
-#include "reflect/runtime.hpp"
 #include "reflect/state.hpp"
 
 namespace waybill::codec {
@@ -37,13 +36,10 @@ std::string key_of(const FieldInfo& field, Naming naming, Casing casing) {
 }
 
 Step step_for(const FieldInfo& field) {
-  const Action action = action_for(*field.type);
-  const bool indirect =
-      !field.reach.hops.empty() || (field.required && action == Action::other) || detail::is_checked(*field.type);
   return {.type = field.type,
           .field = &field,
           .offset = static_cast<std::uint32_t>(field.reach.offset),
-          .action = indirect ? Action::indirect : action};
+          .action = field.reach.hops.empty() ? action_for(*field.type) : Action::indirect};
 }
 
 void add_fields(Plan& plan, Naming naming, Casing casing) {

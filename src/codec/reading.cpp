@@ -93,6 +93,22 @@ Result<Object> codec::read_message(std::string_view text, const Type& type, cons
   return object;
 }
 
+bool codec::is_envelope(std::string_view text, const Type& type, const ReadOptions& options) {
+  return Decoder(options).is_envelope(text, type);
+}
+
+bool codec::holds_elements_of(std::string_view text, const Type& list) {
+  json::Reader reader(false);
+  const char* at = reader.start(text);
+  return at == nullptr || is_one_element(reader, at, list);
+}
+
+Result<void> codec::read_lines(std::string_view text, Reference list, const ReadOptions& options) {
+  Decoder decoder(options);
+  decoder.expect_lines();
+  return outcome(decoder, decoder.read_document(text, list, Into::fresh), options);
+}
+
 Result<Value> codec::read_verbatim(std::string_view text, const ReadOptions& options) {
   json::Reader reader(options.strict, options.max_depth, options.warnings != nullptr);
   Value document;

@@ -34,7 +34,7 @@ enum class Action : std::uint8_t {
   finish,
   record,
   other,
-  /// A member that is required and no scalar, or that lies in a virtual base and so has no fixed offset.
+  /// A member that lies in a virtual base and so has no fixed offset.
   indirect,
 };
 

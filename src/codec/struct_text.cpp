@@ -93,6 +93,9 @@ class Translator {
     json_ += '{';
     for (; !rest_.empty(); take(',')) {
       if (!take_member(info)) return false;
+      if (rest_.size() > 1 && rest_[0] == ',' && is_digit(rest_[1])) {
+        return fail(ErrorCode::ambiguous, "a comma in one of its numbers could mark decimals or thousands");
+      }
       json_ += ',';
     }
     json_.back() = '}';

@@ -64,14 +64,16 @@ Result<void> write_in_units_of(const Type& target, Reference value, Reference he
   std::vector<const Type*> wanted;
   add_times(*held.type, given);
   add_times(target, wanted);
-  if (given.empty() || wanted.empty() || *value.type == target || std::ranges::equal(given, wanted, reads_rightly)) {
-    return write_whole(value, out);
-  }
-  const bool is_plain_duration = form_of(*held.type) == Form::duration && wanted.size() == 1;
-  if (is_plain_duration && form_of(*wanted[0]) == Form::duration) return write_count(held, *wanted[0], out);
+  if (given.empty() || wanted.empty() || *value.type == target) return write_whole(value, out);
+  const bool is_duration = form_of(*held.type) == Form::duration;
+  const Type& inner = form_of(target) == Form::optional ? *target.element() : target;
+  const bool is_alike = std::ranges::equal(given, wanted, reads_rightly);
+  // A variant would give the count to its first alternative that takes a number.
+  if (is_alike && !(is_duration && form_of(inner) == Form::variant)) return write_whole(value, out);
+  if (is_duration && form_of(inner) == Form::duration) return write_count(held, inner, out);
   if (write_whole(value, out) && out.view() == "null") return {};
-  return Error(ErrorCode::type_mismatch, concat("this ", value.type->name(), " counts time otherwise than the ",
-                                                target.name(), " that is to hold it; convert it first"));
+  return Error(ErrorCode::type_mismatch, concat("the unit of time in this ", value.type->name(), " would be lost in a ",
+                                                target.name(), "; convert it first"));
 }
 
 }  // namespace waybill::codec

@@ -54,7 +54,8 @@ bool is_usual_default(std::string_view argument) {
                                                              "equal_to<",  "hash<",        "less<"};
   const std::string name = unqualified(trimmed(argument));
   const auto is_it = [&](std::string_view one) { return name.starts_with(one); };
-  return argument.find("std::") < argument.find('<') && std::ranges::any_of(templates, is_it);
+  return argument.find("std::") < argument.find('<') && !name.ends_with("<void>") && !name.ends_with("<>") &&
+         std::ranges::any_of(templates, is_it);
 }
 
 }  // namespace

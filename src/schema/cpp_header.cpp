@@ -95,10 +95,23 @@ std::string Generating::converter_text(const Enum& described) {
     }
     return std::to_string(static_cast<long long>(value));
   }
+  static As plain(std::string_view name) {
+    As letters;
+    for (const char c : name.substr(name.rfind(':') + 1)) {
+      if (c != ' ' && c != '_' && c != '-') letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
+    }
+    return letters;
+  }
   static Result<Enum> from(const As& text) {
+    Enum found{};
+    int matches = 0;
     for (const auto& [enumerator, name] : names) {
       if (name == text) return enumerator;
     }
+    for (const auto& [enumerator, name] : names) {
+      if (plain(name) == plain(text) && ++matches == 1) found = enumerator;
+    }
+    if (matches == 1) return found;
     return Error(ErrorCode::unknown_enumerator, '"' + text + "\" is not a )",
                 names.name, "\");\n  }\n};\n\n");
 }

@@ -61,6 +61,24 @@ class Schemas(Case):
         self.file("mail.json", '{"title":"Mail","properties":{"Type":{"type":"string"},"Body":{}}}')
         for given in ['{"Type":"Mail","Body":{"Type":"","Body":"hi"}}', '{"Type":"urgent","Body":{"a":1}}']:
             self.assertEqual(self.convert("mail.json", given)[0], given + "\n")
+        self.file("mail.json", '{"title":"Mail","properties":{"Type":{"type":"string"},"Body":{},"Id":{}}}')
+        given = '{"Type":"Mail","Body":{},"Id":3}'
+        self.assertEqual(self.convert("mail.json", given)[0], given + "\n")
+
+    def test_lines_are_the_elements_of_a_root_list_or_each_such_a_list(self):
+        row = {"type": "array", "items": {"type": "integer"}}
+        self.file("row.json", json.dumps(row))
+        self.file("rows.json", json.dumps({"type": "array", "items": row}))
+        for schema, given, written in [
+            ("row.json", "1\n", "[1]"), ("row.json", "", "[]"), ("row.json", "[1]\n[2]\n", "[[1],[2]]"),
+            ("rows.json", "[1]\n[2]\n", "[[1],[2]]"), ("rows.json", "[1]\n", "[[1]]"), ("rows.json", "[[1]]", "[[1]]"),
+        ]:
+            self.assertEqual(self.convert(schema, given, "--lines")[0], written + "\n")
+
+    def test_a_union_has_no_wrapper_that_unreal_could_not_read(self):
+        self.file("id.json", '{"title":"Player","properties":{"id":{"type":["integer","string"]}}}')
+        self.assertEqual(self.convert("id.json", '{"id":76561198000000001}', "--dialect", "unreal")[0],
+                         '{"id":"76561198000000001"}\n')
 
     def test_a_bad_value_has_its_place_a_suggestion_and_a_caret(self):
         out, err = self.convert("classes.json", '[{},\n {"Gear": "Prak"}]', "--type", "Shift", status=1)

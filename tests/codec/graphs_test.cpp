@@ -262,13 +262,17 @@ struct Booth {
   Ticket first{5};
   Doubled doubled;
   std::vector<Ticket> tickets;
+  std::variant<Ticket, int> either;
 };
 
 TEST(Hooks, AndRequiredKeysHoldForAnElementThatIsNull) {
   EXPECT_TRUE(fails(from_json<Booth>(R"({"tickets":[null]})"), ErrorCode::missing_key, {"tickets[0]", "id"}));
+  using Either = std::variant<Ticket, int>;
+  EXPECT_TRUE(fails(from_json<std::vector<Either>>("[null]"), ErrorCode::missing_key));
+  EXPECT_TRUE(fails(from_json<std::pair<int, std::array<Ticket, 1>>>("null"), ErrorCode::missing_key));
   EXPECT_EQ(reread<std::vector<Doubled>>("[null,{}]"), R"([{"number":4},{"number":4}])");
   EXPECT_EQ(reread<Doubled>("null"), R"({"number":4})");
-  EXPECT_EQ(reread<Booth>(R"({"first":null,"doubled": null})"), json(Booth()));
+  EXPECT_EQ(reread<Booth>(R"({"first":null,"doubled": null,"either":null})"), json(Booth()));
 }
 
 TEST(Versions, NewerDataAndFailedStepsAreErrors) {

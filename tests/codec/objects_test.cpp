@@ -230,6 +230,12 @@ TEST(Reading, ARepeatedKeyLeavesNothingOfItsFirstStruct) {
   EXPECT_EQ(json(rig.note), R"({"b":2})");
 }
 
+TEST(Reading, ACatchAllKeepsAnIdOrClassNameThatIsNotOurs) {
+  const std::string text = R"({"page":1,"$id":"urn:x","_ClassName":"Other"})";
+  EXPECT_EQ(reread<Note>(text), text);
+  EXPECT_EQ(reread<Note>(R"({"$id":"1","_ClassName":"Note"})"), "{}");
+}
+
 struct Job {
   std::optional<int> timeout = 30;
   std::optional<int> owner;
@@ -283,6 +289,17 @@ TEST(Envelopes, AreToldFromLookalikes) {
   const std::string envelope = R"({"Body":{},"Type":"Halt"})";
   EXPECT_EQ(reread<Value>(envelope), envelope);
   EXPECT_EQ((reread<std::map<std::string, Value>>(envelope)), envelope);
+}
+
+struct Parcel {
+  std::string type;
+  Joint body;
+};
+
+TEST(Envelopes, InAnotherCaseGiveWayToFieldsThatAreSpelledSo) {
+  const std::string text = R"({"type":"parcel","body":{"Angle":1}})";
+  EXPECT_EQ(json(from_json<Parcel>(text).value().body), R"({"Angle":1})");
+  EXPECT_EQ(from_json<Parcel>(R"({"Type":"Parcel","Body":)" + text + "}")->type, "parcel");
 }
 
 struct Settings {

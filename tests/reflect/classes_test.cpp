@@ -125,6 +125,7 @@ TEST(Classes, AreNamedWithoutTheDefaultArgumentsThatACompilerMayPrint) {
   EXPECT_EQ(name("Box<std::map<int, std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >, "
                  "std::less<int>, std::allocator<std::pair<const int, bool> > >, 3>"),
             "Box<map<int,string>,3>");
+  EXPECT_EQ(name("Box<std::set<int, std::less<void> > >"), "Box<set<int,less<void>>>");
   EXPECT_EQ(name("Box<std::less<int>, my::hash<std::string> >"), "Box<less<int>,hash<string>>");
 }
 

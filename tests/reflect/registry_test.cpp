@@ -74,6 +74,7 @@ struct Schedule {
   std::optional<std::chrono::seconds> timeout;
   std::vector<std::chrono::seconds> retries;
   std::chrono::sys_seconds start;
+  std::variant<int, std::chrono::seconds> limit;
 };
 
 TEST(Fields, ConvertDurationsExactlyOrRefuseThem) {
@@ -90,6 +91,7 @@ TEST(Fields, ConvertDurationsExactlyOrRefuseThem) {
   EXPECT_TRUE(succeeds(set_field(schedule, "retries", std::array{1s, 2s})));
   EXPECT_TRUE(fails(set_field(schedule, "retries", std::vector{1ms}), ErrorCode::type_mismatch, {"convert it"}));
   EXPECT_TRUE(fails(set_field(schedule, "start", 5s), ErrorCode::type_mismatch));
+  EXPECT_TRUE(fails(set_field(schedule, "limit", 5s), ErrorCode::type_mismatch));
 }
 
 TEST(Registry, CreatesOnlyDescendants) {

@@ -103,6 +103,8 @@ class Headers(Case):
             self.assertEqual(self.compiled(name, file), self.at_run_time(space, file))
         defaults = {key: one["default"] for key, one in names["properties"].items() if "default" in one}
         self.assertLessEqual(defaults.items(), self.compiled("names::OddNames", self.file("none.json", "{}")).items())
+        loose = self.file("loose.json", '{"state":"EState::In Progress"}')
+        self.assertEqual(self.compiled("names::OddNames", loose), self.at_run_time("names", loose))
         self.assertIn('"later" is not a State',
                       self.compiled("names::OddNames", self.file("bad.json", '{"state":"later"}'), status=1))
 

@@ -170,6 +170,7 @@ TEST(StructText, FaultsAndWarningsPointIntoIt) {
        {R"x({"Aim":"(X=1"})x", R"x(1:8: Aim: "(X=1" is not a Vector2D: expected ',' or ')' at its end)x"},
        {R"({"Aim":"left"})", R"(1:8: Aim: expected an object (Vector2D), found "left")"}});
   expect_refusals(read_as<Vector>, {{R"x("(X=1,5,Y=2)")x", "expected '='"},
+                                    {R"("X=1,234.500 Y=2.000 Z=3.000")", "decimals or thousands"},
                                     {R"x("(1,2,3)")x", "expected '='"},
                                     {R"x("(X[0]=1)")x", "expected '='"},
                                     {R"x("(X=1) Y=2")x", "expected nothing more"},
