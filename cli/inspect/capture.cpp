@@ -18,7 +18,8 @@ std::size_t weight_of(const Entry& entry) {
 }
 
 bool is_readable(std::string_view text) {
-  return is_utf8(text) && std::ranges::none_of(text, [](char c) { return c >= 0 && c < ' ' && !is_space(c); });
+  return is_utf8(text) &&
+         std::ranges::none_of(text, [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); });
 }
 
 bool starts_like_json(std::string_view text) {
