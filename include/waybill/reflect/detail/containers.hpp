@@ -138,7 +138,7 @@ constexpr decltype(MapOperations::find) map_finder() {
 template <class Map>
 concept MovesElements = std::is_move_constructible_v<typename Map::mapped_type> &&
                         (!requires { typename Map::node_type; } || requires(Map& map) { map.capacity(); } ||
-                         requires(Map& map) { map.verify(); });
+                         requires(Map& map) { (map.verify)(); });
 
 template <class Map, class Key = typename Map::key_type, class T = std::remove_cv_t<typename Map::mapped_type>>
 inline constexpr MapOperations map_operations{
