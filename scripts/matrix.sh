@@ -17,6 +17,8 @@ prepare_gcc16() {
 prepare_aarch64() {
   need googletest g++-aarch64-linux-gnu qemu-user
   configure aarch64
+  # QEMU refuses IP_MULTICAST_IF, and passes on only four bytes of TCP_INFO.
+  left_out=(--exclude-regex '^OwnNetwork\.(Multicast|KeepAlive)')
 }
 
 prepare_shared() {
@@ -27,7 +29,8 @@ need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 [[ $# -gt 0 ]] || set -- clang gcc16 aarch64 shared
 for preset in "$@"; do
   declare -F "prepare_$preset" >/dev/null || fail "./dev matrix takes clang, gcc16, aarch64 or shared, not \"$preset\"."
+  left_out=()
   "prepare_$preset"
   build "$preset"
-  ctest --test-dir "build/$preset" --output-on-failure --no-tests=error --parallel "$JOBS"
+  ctest --test-dir "build/$preset" --output-on-failure --no-tests=error --parallel "$JOBS" "${left_out[@]}"
 done
