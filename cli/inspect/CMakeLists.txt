@@ -7,6 +7,7 @@ waybill_link_internals(waybill_inspect waybill::waybill Boost::headers)
 target_include_directories(waybill_inspect PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 # Asio must be configured as it is in the library.
 target_compile_definitions(waybill_inspect PRIVATE $<TARGET_PROPERTY:waybill,COMPILE_DEFINITIONS>)
+target_compile_options(waybill_inspect PRIVATE $<FILTER:$<TARGET_PROPERTY:waybill,COMPILE_OPTIONS>,INCLUDE,tsan>)
 # A browser asks ten times a second, so optimising Beast would only lengthen the build.
 set_source_files_properties(http_server.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 

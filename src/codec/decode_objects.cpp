@@ -98,7 +98,7 @@ const char* Decoder::scan_header(const char* at, const Type* declared, Header& h
     const bool exact = key == "Type" || key == "Body";
     if ((exact || !strict()) && keys.take(role, exact, peek(value), value)) {
       stopped = trusting && role == Role::body && keys.type != nullptr;
-      keys.exact_fields += own_keys == 2 && is_field(key) ? 1 : 0;
+      keys.exact_fields += static_cast<int>(own_keys == 2 && is_field(key));
     } else if (role == Role::id && header.id == nullptr && !is_field(key)) {
       header.id = value;
     } else if (role == Role::reference && !is_field(key)) {
