@@ -247,7 +247,7 @@ TEST_F(TwoLinks, OnReadyMayNotWaitForItsLinkButMayDestroyIt) {
   EXPECT_TRUE(other.until([&] { return destroyed && !other.disconnects.empty(); }));
 }
 
-/// Three started links, whose handlers are all under way when each calls `end` on the next.
+/// Three started links, whose handlers are all under way when each calls `end` on the one before.
 void end_in_a_circle(const std::function<void(Link&)>& end) {
   struct Progress {
     std::latch entered{3};
@@ -256,13 +256,14 @@ void end_in_a_circle(const std::function<void(Link&)>& end) {
   const auto progress = std::make_shared<Progress>();
   std::vector<Link> links(3);
   for (Link& link : links) link = open("loop:circle").value();
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    links[i].on_text([progress, &end, &next = links[(i + 1) % links.size()]](std::string_view /*text*/) {
+  Link* previous = &links.back();
+  for (Link& link : links) {
+    link.on_text([progress, &end, &other = *std::exchange(previous, &link)](std::string_view /*text*/) {
       progress->entered.arrive_and_wait();
-      end(next);
+      end(other);
       ++progress->left;
     });
-    links[i].start();
+    link.start();
   }
   ASSERT_TRUE(succeeds(open("loop:circle").value().send_text("end")));
   EXPECT_TRUE(eventually([&] { return progress->left == 3; }));
