@@ -121,6 +121,7 @@ Result<Endpoint> parse_endpoint(std::string_view target, std::optional<std::uint
   const std::size_t host_end = bracketed ? authority.find(']') : std::min(authority.find(':'), authority.size());
   if (host_end == std::string_view::npos) return invalid("the host lacks its closing ]");
   const std::string_view host = bracketed ? authority.substr(1, host_end - 1) : authority.substr(0, host_end);
+  if (host.find_first_of("[]") != std::string_view::npos) return invalid("brackets may only go around the whole host");
   const std::string_view after = authority.substr(host_end + (bracketed ? 1 : 0));
   if (after.find(':', 1) != std::string_view::npos) return invalid("an IPv6 host needs brackets, as in [::1]:8000");
 
