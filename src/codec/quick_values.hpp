@@ -19,7 +19,10 @@ struct Bounds {
 template <class Number>
 WAYBILL_INLINE const char* quick_number(const char* at, const char* end, void* value) noexcept {
   if constexpr (std::is_floating_point_v<Number>) {
-    return json::read_number(at, end, *static_cast<Number*>(value));
+    Number number;  // The member may be packed.
+    at = json::read_number(at, end, number);
+    if (at != nullptr) store(value, number);
+    return at;
   } else {
     const std::uint64_t negative = std::is_signed_v<Number> && at != end && *at == '-' ? 1 : 0;
     std::uint64_t magnitude = 0;
