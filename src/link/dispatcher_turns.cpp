@@ -137,7 +137,8 @@ void Dispatcher::end_thread(std::unique_lock<std::mutex>& lock, bool may_wait) {
   changed_.notify_all();
   lock.unlock();
   driver_->wake();
-  if (thread.joinable()) may_wait&& thread.get_id() != std::this_thread::get_id() ? thread.join() : thread.detach();
+  const bool joins = may_wait && thread.get_id() != std::this_thread::get_id();
+  if (thread.joinable()) joins ? thread.join() : thread.detach();
   lock.lock();
 }
 

@@ -4,6 +4,7 @@
 
 #include <waybill/schema/schema.hpp>
 
+#include "codec/decoder.hpp"
 #include "codec/ticks.hpp"
 #include "codec/variants.hpp"
 #include "core/text.hpp"
@@ -85,14 +86,8 @@ bool refuses_repeats(const Type& set) {
 
 /// Whether an optional or pointer may write `{"$value":null}` for it.
 bool can_be_null(const Type& type) {
-  const Form form = form_of(type);
-  if (form == Form::variant) {
-    return std::ranges::any_of(codec::variant_plan_of(type).alternatives,
-                               [](const codec::Alternative& one) { return (one.shapes & codec::null_shape) != 0; });
-  }
-  if (form == Form::converted) return form_of(element_of(type)) == Form::converted || can_be_null(element_of(type));
-  return form == Form::nothing || form == Form::optional || form == Form::pointer || form == Form::object ||
-         form == Form::value;
+  const bool converts_twice = form_of(type) == Form::converted && form_of(element_of(type)) == Form::converted;
+  return converts_twice || codec::takes_null(type);
 }
 
 }  // namespace
