@@ -8,8 +8,6 @@
 
 #include "commands.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "frame/json_scan.hpp"
 #include "frame/rules.hpp"
 #include "json/reader.hpp"
@@ -17,6 +15,8 @@
 #include "outlet.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 #include "transport/options.hpp"
 #include "transport/threads.hpp"
 #include "watch.hpp"

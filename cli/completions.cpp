@@ -3,8 +3,8 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
 #include "grammar.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

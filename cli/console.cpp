@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

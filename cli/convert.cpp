@@ -5,7 +5,6 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
 #include "display.hpp"
 #include "documents.hpp"
 #include "excerpt.hpp"
@@ -14,6 +13,7 @@
 #include "json/locator.hpp"
 #include "json/reader.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -11,9 +11,9 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
 #include "display.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli::demo {
 

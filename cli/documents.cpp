@@ -5,13 +5,13 @@
 
 #include "codec/message.hpp"
 #include "console.hpp"
-#include "core/names.hpp"
 #include "core/path.hpp"
-#include "core/text.hpp"
 #include "excerpt.hpp"
 #include "input.hpp"
 #include "reflect/instances.hpp"
 #include "schema/loading.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <optional>
 #include <utility>
 
-#include "core/encoding.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "system.hpp"
+#include "text/encoding.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::cli {
 namespace {

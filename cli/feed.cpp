@@ -4,10 +4,10 @@
 #include <system_error>
 #include <utility>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "excerpt.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::cli {
 namespace {

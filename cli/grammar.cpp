@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "core/text.hpp"
 #include "documents.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "console.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

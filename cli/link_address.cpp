@@ -6,9 +6,9 @@
 
 #include "console.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "frame/builtin.hpp"
 #include "link/settings.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 #include "transport/transport.hpp"
 

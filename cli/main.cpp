@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "console.hpp"
-#include "core/text.hpp"
 #include "help.hpp"
 #include "parser.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

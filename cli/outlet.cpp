@@ -4,8 +4,8 @@
 #include <thread>
 #include <utility>
 
-#include "core/text.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 #include "watch.hpp"
 
 namespace waybill::cli {

@@ -12,7 +12,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

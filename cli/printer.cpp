@@ -4,9 +4,6 @@
 #include <utility>
 
 #include "codec/message.hpp"
-#include "core/text.hpp"
-#include "core/time_text.hpp"
-#include "core/utf8.hpp"
 #include "display.hpp"
 #include "excerpt.hpp"
 #include "frame/advice.hpp"
@@ -14,6 +11,9 @@
 #include "frame/json_scan.hpp"
 #include "frame/rules.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
+#include "text/time_text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "core/text.hpp"
 #include "link/access.hpp"
 #include "printer.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

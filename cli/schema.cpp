@@ -3,7 +3,6 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
 #include "display.hpp"
 #include "documents.hpp"
 #include "excerpt.hpp"
@@ -13,6 +12,7 @@
 #include "schema/loading.hpp"
 #include "splitter.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -4,12 +4,12 @@
 #include <thread>
 
 #include "commands.hpp"
-#include "core/text.hpp"
 #include "feed.hpp"
 #include "link/access.hpp"
 #include "outlet.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 #include "transport/threads.hpp"
 

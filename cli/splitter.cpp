@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
 #include "frame/json_scan.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/encoding.hpp"
-#include "core/text.hpp"
+#include "text/encoding.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

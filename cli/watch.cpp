@@ -5,9 +5,9 @@
 #include <charconv>
 #include <utility>
 
-#include "core/text.hpp"
 #include "frame/advice.hpp"
 #include "frame/rules.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -103,10 +103,10 @@ function(waybill_finish_libraries)
     endif()
   endforeach()
 
-  # The helpers in src/core keep no state, so the second library takes a hidden copy of those that it calls.
+  # The helpers in src/core and src/text keep no state, so the second library takes a hidden copy of those that it calls.
   if(TARGET waybill)
     get_target_property(sources waybill_json SOURCES)
-    list(FILTER sources INCLUDE REGEX "/core/[^/]+$")
+    list(FILTER sources INCLUDE REGEX "/(core|text)/[^/]+$")
     list(FILTER sources EXCLUDE REGEX "/(buffer|error)\\.cpp$")
     add_library(waybill_helpers STATIC ${sources})
     waybill_configure(waybill_helpers)

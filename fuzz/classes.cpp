@@ -12,8 +12,8 @@
 
 #include <waybill/json.hpp>
 
-#include "core/utf8.hpp"
 #include "targets.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::fuzz {
 namespace {

@@ -6,13 +6,13 @@
 #include <waybill/codec/convert.hpp>
 
 #include "codec/message.hpp"
-#include "core/utf8.hpp"
 #include "reflect/instances.hpp"
 #include "schema/generating.hpp"
 #include "schema/inferring.hpp"
 #include "schema/loading.hpp"
 #include "splitter.hpp"
 #include "targets.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::fuzz {
 namespace {

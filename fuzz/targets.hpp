@@ -8,7 +8,7 @@
 
 #include <waybill/core/result.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::fuzz {
 

@@ -5,6 +5,7 @@ target_link_libraries(waybill_json PUBLIC Threads::Threads)
 # WAYBILL_CLASS needs the standard's preprocessor, which MSVC uses only when asked.
 target_compile_options(waybill_json PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 add_subdirectory(core)
+add_subdirectory(text)
 add_subdirectory(value)
 add_subdirectory(reflect)
 add_subdirectory(json)

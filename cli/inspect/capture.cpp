@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "frame/advice.hpp"
 #include "inspect/json_text.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::inspect {
 namespace {

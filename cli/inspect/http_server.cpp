@@ -17,7 +17,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::inspect {
 namespace {

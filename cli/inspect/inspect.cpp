@@ -10,7 +10,6 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/text.hpp"
 #include "excerpt.hpp"
 #include "frame/builtin.hpp"
 #include "input.hpp"
@@ -24,6 +23,7 @@
 #include "recordings.hpp"
 #include "schema/loading.hpp"
 #include "system.hpp"
+#include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "codec/message.hpp"
-#include "core/text.hpp"
 #include "json/reader.hpp"
+#include "text/text.hpp"
 
 namespace waybill::inspect {
 namespace {

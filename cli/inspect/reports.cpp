@@ -4,12 +4,12 @@
 #include <chrono>
 #include <cstddef>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "frame/advice.hpp"
 #include "frame/builtin.hpp"
 #include "frame/rules.hpp"
 #include "inspect/json_text.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 #include "transport/log/log_format.hpp"
 
 namespace waybill::inspect {

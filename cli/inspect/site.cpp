@@ -7,9 +7,9 @@
 
 #include <waybill/json.hpp>
 
-#include "core/text.hpp"
 #include "inspect/json_text.hpp"
 #include "inspect/page.hpp"
+#include "text/text.hpp"
 
 namespace waybill::inspect {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "json/number_writer.hpp"
+#include "text/text.hpp"
 
 namespace waybill::codec {
 namespace {

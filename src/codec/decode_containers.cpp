@@ -6,7 +6,7 @@
 #include "codec/defaults.hpp"
 #include "codec/variants.hpp"
 #include "codec/visit.hpp"
-#include "core/base64.hpp"
+#include "text/base64.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -1,7 +1,7 @@
 // Keys that are repeated, unknown, missing or not spelled exactly.
 #include "codec/decoder.hpp"
 #include "codec/defaults.hpp"
-#include "core/names.hpp"
+#include "text/names.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -10,8 +10,8 @@
 #include "codec/number_text.hpp"
 #include "codec/quick_values.hpp"
 #include "codec/ticks.hpp"
-#include "core/names.hpp"
-#include "core/utf8.hpp"
+#include "text/names.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::codec {
 namespace {

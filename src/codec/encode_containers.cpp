@@ -2,7 +2,7 @@
 #include "codec/encoder.hpp"
 #include "codec/variants.hpp"
 #include "codec/visit.hpp"
-#include "core/base64.hpp"
+#include "text/base64.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "codec/encoder.hpp"
 #include "codec/ticks.hpp"
-#include "core/utf8.hpp"
 #include "reflect/instances.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "json/number_reader.hpp"
+#include "text/text.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/names.hpp"
-#include "core/text.hpp"
 #include "json/writer.hpp"
 #include "reflect/state.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::codec {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <memory>
 
-#include "core/names.hpp"
-#include "core/text.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::codec {
 

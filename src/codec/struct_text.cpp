@@ -4,10 +4,10 @@
 
 #include "codec/color_text.hpp"
 #include "codec/spellings.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "json/number_reader.hpp"
 #include "json/writer.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::codec {
 namespace {

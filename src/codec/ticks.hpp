@@ -6,7 +6,7 @@
 
 #include <waybill/reflect/detail/table.hpp>
 
-#include "core/time_text.hpp"
+#include "text/time_text.hpp"
 
 namespace waybill::codec {
 

@@ -5,8 +5,8 @@
 #include <waybill/codec/convert.hpp>
 
 #include "codec/ticks.hpp"
-#include "core/text.hpp"
 #include "reflect/instances.hpp"
+#include "text/text.hpp"
 
 namespace waybill::codec {
 namespace {

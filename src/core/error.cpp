@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "core/file_system.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/path.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

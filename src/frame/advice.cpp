@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/text.hpp"
 #include "frame/recogniser.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

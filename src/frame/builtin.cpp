@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/text.hpp"
 #include "frame/json_scan.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
 #include "frame/advice.hpp"
 #include "frame/recogniser.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

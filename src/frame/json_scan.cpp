@@ -1,6 +1,6 @@
 #include "frame/json_scan.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/text.hpp"
 #include "frame/builtin.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace {

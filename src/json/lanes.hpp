@@ -11,8 +11,8 @@
 #include <arm_neon.h>
 #endif
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/utf8.hpp"
 #include "json/writer.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/text.hpp"
 #include "json/digit_words.hpp"
+#include "text/text.hpp"
 
 namespace waybill::json {
 

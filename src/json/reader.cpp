@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/encoding.hpp"
 #include "json/number_reader.hpp"
+#include "text/encoding.hpp"
 
 namespace waybill::json {
 namespace {

@@ -4,10 +4,10 @@
 #include <span>
 
 #include "core/path.hpp"
-#include "core/utf8.hpp"
 #include "json/locator.hpp"
 #include "json/number_reader.hpp"
 #include "json/reader.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 namespace {

@@ -1,7 +1,7 @@
 // Strings with escapes or non-ASCII characters.
-#include "core/utf8.hpp"
 #include "json/reader.hpp"
 #include "json/wide_text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 namespace {

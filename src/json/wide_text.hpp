@@ -1,8 +1,8 @@
 // Checks text that is not ASCII, 16 bytes at a time.
 #pragma once
 
-#include "core/utf8.hpp"
 #include "json/lanes.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/path.hpp"
-#include "core/utf8.hpp"
 #include "json/wide_text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::json {
 namespace {

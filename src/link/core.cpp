@@ -10,8 +10,8 @@
 
 #include "codec/message.hpp"
 #include "core/inlining.hpp"
-#include "core/text.hpp"
 #include "link/peer_line.hpp"
+#include "text/text.hpp"
 #include "transport/log/record.hpp"
 #include "transport/options.hpp"
 

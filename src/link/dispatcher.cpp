@@ -11,7 +11,7 @@
 #endif
 
 #include "core/inlining.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::links {
 namespace {

@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <exception>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "link/core.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 #include "transport/threads.hpp"
 
 namespace waybill {

@@ -1,6 +1,6 @@
 #include "link/parcel.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::links {
 namespace {

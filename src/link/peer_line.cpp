@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/text.hpp"
 #include "link/core.hpp"
+#include "text/text.hpp"
 
 namespace waybill::links {
 

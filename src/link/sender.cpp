@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::links {

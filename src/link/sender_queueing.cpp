@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "core/inlining.hpp"
-#include "core/text.hpp"
 #include "link/dispatcher.hpp"
 #include "link/sender.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::links {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::links {

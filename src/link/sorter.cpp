@@ -5,10 +5,10 @@
 
 #include "codec/message.hpp"
 #include "core/inlining.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
 #include "frame/advice.hpp"
 #include "link/parcel.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::links {
 namespace {

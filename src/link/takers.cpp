@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "codec/message.hpp"
-#include "core/text.hpp"
 #include "reflect/family.hpp"
+#include "text/text.hpp"
 
 namespace waybill::links {
 namespace {

@@ -4,11 +4,11 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "core/names.hpp"
-#include "core/text.hpp"
 #include "reflect/info.hpp"
 #include "reflect/spelling.hpp"
 #include "reflect/state.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

@@ -10,8 +10,8 @@
 #include <cxxabi.h>
 #endif
 
-#include "core/names.hpp"
-#include "core/text.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

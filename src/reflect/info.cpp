@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "reflect/spelling.hpp"
 #include "reflect/state.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

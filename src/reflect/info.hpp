@@ -11,7 +11,7 @@
 
 #include <waybill/reflect/detail/access.hpp>
 
-#include "core/name_index.hpp"
+#include "text/name_index.hpp"
 
 namespace waybill::detail {
 

@@ -2,8 +2,8 @@
 
 #include <new>
 
-#include "core/text.hpp"
 #include "reflect/family.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace detail {

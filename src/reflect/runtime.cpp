@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

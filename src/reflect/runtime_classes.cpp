@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/text.hpp"
 #include "reflect/runtime.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "core/hash.hpp"
-#include "core/text.hpp"
 #include "reflect/runtime.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

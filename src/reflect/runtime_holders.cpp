@@ -1,8 +1,8 @@
 // Run-time enums, optionals, tuples, variants, pointers and checked values.
 #include <cstring>
 
-#include "core/text.hpp"
 #include "reflect/runtime.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <waybill/reflect/detail/bit_fields.hpp>
 #include <waybill/reflect/detail/member_names.hpp>
 
-#include "core/text.hpp"
 #include "reflect/runtime.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace detail {

@@ -6,7 +6,7 @@
 
 #include <waybill/reflect/detail/member_names.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::detail {
 namespace {

@@ -1,9 +1,9 @@
 // A builder writes a schema of one class, in which compiled types stand by their numbers.
 #include <waybill/schema/builder.hpp>
 
-#include "core/text.hpp"
 #include "schema/loading.hpp"
 #include "schema/model.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

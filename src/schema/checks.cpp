@@ -4,10 +4,10 @@
 #include <waybill/codec/convert.hpp>
 
 #include "codec/visit.hpp"
-#include "core/text.hpp"
-#include "core/time_text.hpp"
 #include "reflect/instances.hpp"
 #include "schema/validator.hpp"
+#include "text/text.hpp"
+#include "text/time_text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -1,9 +1,9 @@
 // Classes as C++ structs.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/cpp_text.hpp"
 #include "schema/generating.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -1,9 +1,9 @@
 // The header as a whole: its enums, then its classes, then names for the other types.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/cpp_text.hpp"
 #include "schema/generating.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/names.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::schema {
 namespace {

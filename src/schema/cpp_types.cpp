@@ -4,9 +4,9 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "core/text.hpp"
 #include "schema/cpp_text.hpp"
 #include "schema/generating.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

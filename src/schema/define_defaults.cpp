@@ -4,9 +4,9 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "core/text.hpp"
 #include "reflect/instances.hpp"
 #include "schema/defining.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -4,10 +4,10 @@
 #include <waybill/codec/convert.hpp>
 
 #include "core/path.hpp"
-#include "core/text.hpp"
 #include "reflect/instances.hpp"
 #include "schema/defining.hpp"
 #include "schema/validator.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -7,11 +7,11 @@
 #include "codec/decoder.hpp"
 #include "codec/ticks.hpp"
 #include "codec/variants.hpp"
-#include "core/text.hpp"
 #include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
 #include "schema/describing.hpp"
 #include "schema/keywords.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 namespace schema {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "core/text.hpp"
 #include "schema/inferring.hpp"
 #include "schema/naming.hpp"
+#include "text/text.hpp"
 #include "value/storage.hpp"
 
 namespace waybill::schema {

@@ -2,10 +2,10 @@
 #include <limits>
 #include <unordered_set>
 
-#include "core/names.hpp"
 #include "schema/inferring.hpp"
 #include "schema/keywords.hpp"
 #include "schema/naming.hpp"
+#include "text/names.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/name_index.hpp"
-#include "core/text.hpp"
+#include "text/name_index.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -1,7 +1,7 @@
 #include "schema/naming.hpp"
 
-#include "core/names.hpp"
-#include "core/text.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 

@@ -1,8 +1,8 @@
 // Enums, pointers, envelopes and the alternatives of anyOf and oneOf.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/reading.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -1,8 +1,8 @@
 // Which parts of a schema are classes, what they are called, and what they inherit.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/reading.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -1,9 +1,9 @@
 // The properties of classes, and what else their schemas say of them.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/reading.hpp"
 #include "schema/validator.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

@@ -3,9 +3,9 @@
 #include <bit>
 #include <limits>
 
-#include "core/text.hpp"
 #include "schema/reading.hpp"
 #include "schema/validator.hpp"
+#include "text/text.hpp"
 
 namespace waybill::schema {
 namespace {

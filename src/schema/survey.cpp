@@ -1,8 +1,8 @@
 // The first pass over a schema: checks each keyword's form, notes those that are not enforced, and follows references.
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "schema/document.hpp"
+#include "text/text.hpp"
 #include "value/describe.hpp"
 
 namespace waybill::schema {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/path.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "value/describe.hpp"
 
 namespace waybill::schema {

@@ -7,7 +7,7 @@
 #include <boost/asio/basic_socket_acceptor.hpp>
 #include <boost/asio/io_context.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/sockets.hpp"
 #include "transport/transport.hpp"
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/threads.hpp"
 #include "transport/transport.hpp"
 

@@ -10,7 +10,7 @@
 #include <boost/asio/ip/address.hpp>
 #include <boost/asio/ip/basic_resolver.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::transport {

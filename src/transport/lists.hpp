@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport {
 

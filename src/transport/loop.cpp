@@ -5,7 +5,7 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/transport.hpp"
 
 namespace waybill::transport {

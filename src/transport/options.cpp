@@ -6,7 +6,7 @@
 #include <limits>
 #include <span>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport {
 namespace {

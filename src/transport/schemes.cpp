@@ -3,7 +3,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/transport.hpp"
 
 namespace waybill::transport {

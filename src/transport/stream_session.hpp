@@ -18,7 +18,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/callback_memory.hpp"
 #include "transport/options.hpp"
 #include "transport/sockets.hpp"

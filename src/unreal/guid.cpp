@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/path.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

@@ -5,7 +5,7 @@
 
 #include "codec/struct_text.hpp"
 #include "core/path.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

@@ -1,7 +1,7 @@
 #include <waybill/unreal/time.hpp>
 
 #include "codec/ticks.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/path.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "value/describe.hpp"
 #include "value/storage.hpp"
 

@@ -11,8 +11,8 @@
 
 #include "codec/message.hpp"
 #include "codec/plan.hpp"
-#include "core/text.hpp"
 #include "support/objects.hpp"
+#include "text/text.hpp"
 
 namespace waybill::test {
 namespace {

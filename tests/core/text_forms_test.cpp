@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "core/base64.hpp"
-#include "core/calendar.hpp"
-#include "core/encoding.hpp"
-#include "core/time_text.hpp"
 #include "support/results.hpp"
+#include "text/base64.hpp"
+#include "text/calendar.hpp"
+#include "text/encoding.hpp"
+#include "text/time_text.hpp"
 
 namespace waybill {
 namespace {

@@ -1,10 +1,10 @@
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 #include <array>
 
 #include <gtest/gtest.h>
 
-#include "core/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {

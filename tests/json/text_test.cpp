@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 
 #include "codec/message.hpp"
-#include "core/utf8.hpp"
 #include "json/reading.hpp"
 #include "support/files.hpp"
 #include "support/results.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::test {
 namespace {

@@ -8,10 +8,11 @@ from typing import Iterator
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
 
-# Every layer may also include itself and core.
+# Every layer may also include itself, core and text.
 CODEC = {"codec", "reflect", "json", "value"}
 USES: dict[str, set[str]] = {
     "core": set(),
+    "text": set(),
     "value": set(),
     "reflect": {"value"},
     "json": {"value"},
@@ -35,7 +36,7 @@ def fault_in(layer: str, is_public: bool, bracket: str, header: str) -> str:
         return f"{layer} must build without Boost, OpenSSL and NATS"
     if layer and (is_ours or (bracket == '"' and "/" in header)):
         used = header.removeprefix("waybill/").split("/")[0]
-        if (is_ours or used in USES or used == "..") and used not in USES[layer] | {layer, "core"}:
+        if (is_ours or used in USES or used == "..") and used not in USES[layer] | {layer, "core", "text"}:
             return f"{layer} may not use {used}"
     return ""
 

@@ -1,6 +1,6 @@
 // WebSocket and TLS, against ourselves and against programs that share no code with us.
-#include "core/utf8.hpp"
 #include "support/programs.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/log/log_format.hpp"
 
 namespace waybill::transport {

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport::nats {
 namespace {

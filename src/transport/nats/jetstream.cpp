@@ -5,7 +5,7 @@
 #include <climits>
 #include <functional>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/nats/stream_admin.hpp"
 #include "transport/nats/stream_reader.hpp"
 

@@ -1,7 +1,7 @@
 // NATS without a stream: at most once, to whoever is subscribed at that moment.
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/nats/session.hpp"
 
 namespace waybill::transport::nats {

@@ -4,7 +4,7 @@
 #include <span>
 #include <thread>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/threads.hpp"
 
 namespace waybill::transport::nats {

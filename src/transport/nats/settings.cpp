@@ -4,7 +4,7 @@
 
 #include <waybill/core/limits.hpp>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/lists.hpp"
 #include "transport/options.hpp"
 

@@ -1,6 +1,6 @@
 #include "transport/nats/stream_admin.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport::nats {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/nats/stream_admin.hpp"
 
 namespace waybill::transport::nats {

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport::shm {
 namespace {

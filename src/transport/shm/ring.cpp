@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport::shm {
 namespace {

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/slot/region.hpp"
 
 namespace waybill::transport {

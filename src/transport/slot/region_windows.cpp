@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/slot/region.hpp"
 
 namespace waybill::transport {

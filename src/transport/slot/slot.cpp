@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/little_endian.hpp"
 #include "transport/options.hpp"
 #include "transport/slot/region.hpp"

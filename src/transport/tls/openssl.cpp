@@ -4,7 +4,7 @@
 
 #include <openssl/err.h>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "transport/options.hpp"
 #include "transport/tls/openssl_pipe.hpp"
 

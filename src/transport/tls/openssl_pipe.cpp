@@ -6,7 +6,7 @@
 #include <openssl/err.h>
 #include <openssl/x509v3.h>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill::transport {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/base64.hpp"
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/base64.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 #include "transport/lists.hpp"
 
 namespace waybill::transport {

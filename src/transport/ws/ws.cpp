@@ -8,8 +8,8 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
-#include "core/text.hpp"
 #include "frame/advice.hpp"
+#include "text/text.hpp"
 #include "transport/conduit.hpp"
 #include "transport/sockets.hpp"
 #include "transport/tcp.hpp"

@@ -1,12 +1,12 @@
-#include "core/time_text.hpp"
+#include "text/time_text.hpp"
 
 #include <array>
 #include <chrono>
 #include <utility>
 
-#include "core/calendar.hpp"
-#include "core/date_reader.hpp"
-#include "core/time_scanner.hpp"
+#include "text/calendar.hpp"
+#include "text/date_reader.hpp"
+#include "text/time_scanner.hpp"
 
 namespace waybill {
 namespace {

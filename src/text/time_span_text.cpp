@@ -1,8 +1,8 @@
 #include <array>
 
-#include "core/calendar.hpp"
-#include "core/time_scanner.hpp"
-#include "core/time_text.hpp"
+#include "text/calendar.hpp"
+#include "text/time_scanner.hpp"
+#include "text/time_text.hpp"
 
 namespace waybill {
 namespace {

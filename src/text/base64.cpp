@@ -1,10 +1,10 @@
-#include "core/base64.hpp"
+#include "text/base64.hpp"
 
 #include <array>
 #include <cstdint>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {

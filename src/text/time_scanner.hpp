@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace waybill {
 

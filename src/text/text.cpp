@@ -1,11 +1,11 @@
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <vector>
 
-#include "core/utf8.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {

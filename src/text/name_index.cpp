@@ -1,10 +1,10 @@
-#include "core/name_index.hpp"
+#include "text/name_index.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "core/names.hpp"
+#include "text/names.hpp"
 
 namespace waybill {
 

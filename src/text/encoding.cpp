@@ -1,10 +1,10 @@
-#include "core/encoding.hpp"
+#include "text/encoding.hpp"
 
 #include <array>
 #include <cstddef>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {

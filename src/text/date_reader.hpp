@@ -4,8 +4,8 @@
 
 #include <waybill/core/result.hpp>
 
-#include "core/calendar.hpp"
-#include "core/time_scanner.hpp"
+#include "text/calendar.hpp"
+#include "text/time_scanner.hpp"
 
 namespace waybill {
 

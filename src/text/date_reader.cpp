@@ -1,4 +1,4 @@
-#include "core/date_reader.hpp"
+#include "text/date_reader.hpp"
 
 #include <array>
 #include <span>

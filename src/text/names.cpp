@@ -1,10 +1,10 @@
-#include "core/names.hpp"
+#include "text/names.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "core/text.hpp"
-#include "core/utf8.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {
