@@ -1,15 +1,24 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(waybill_cli
-  bridge.cpp completions.cpp console.cpp convert.cpp demo.cpp display.cpp documents.cpp excerpt.cpp feed.cpp
-  grammar.cpp help.cpp input.cpp link_address.cpp main.cpp outlet.cpp parser.cpp printer.cpp recordings.cpp
-  recv.cpp schema.cpp send.cpp splitter.cpp system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp text_source.cpp watch.cpp)
+  grammar.cpp help.cpp link_address.cpp main.cpp parser.cpp recordings.cpp
+  system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp
+  commands/bridge.cpp
+  commands/completions.cpp
+  commands/convert.cpp
+  commands/demo.cpp
+  commands/recv.cpp
+  commands/schema.cpp
+  commands/send.cpp
+  input/documents.cpp input/feed.cpp input/input.cpp input/splitter.cpp input/text_source.cpp
+  output/console.cpp output/display.cpp output/excerpt.cpp output/outlet.cpp output/printer.cpp output/watch.cpp)
+target_include_directories(waybill_cli PRIVATE .)
 waybill_configure(waybill_cli)
 waybill_link_internals(waybill_cli waybill::waybill CLI11::CLI11)
 set_target_properties(waybill_cli PROPERTIES OUTPUT_NAME waybill RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_source_files_properties(help.cpp main.cpp PROPERTIES COMPILE_DEFINITIONS WAYBILL_VERSION="${PROJECT_VERSION}")
 # These run once, so optimising them would only lengthen the build.
-set_source_files_properties(completions.cpp demo.cpp grammar.cpp help.cpp parser.cpp
+set_source_files_properties(commands/completions.cpp commands/demo.cpp grammar.cpp help.cpp parser.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 if(WIN32)
   target_compile_definitions(waybill_cli PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX)

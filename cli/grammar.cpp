@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "commands.hpp"
-#include "documents.hpp"
+#include "commands/commands.hpp"
+#include "input/documents.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

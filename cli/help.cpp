@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "commands.hpp"
-#include "console.hpp"
+#include "commands/commands.hpp"
+#include "output/console.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <initializer_list>
 
-#include "console.hpp"
 #include "core/files.hpp"
 #include "frame/builtin.hpp"
 #include "link/settings.hpp"
+#include "output/console.hpp"
 #include "text/text.hpp"
 #include "transport/options.hpp"
 #include "transport/transport.hpp"

@@ -9,7 +9,7 @@
 #include <waybill/transport/address.hpp>
 
 #include "arguments.hpp"
-#include "documents.hpp"
+#include "input/documents.hpp"
 
 namespace waybill::cli {
 

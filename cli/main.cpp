@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "console.hpp"
 #include "help.hpp"
+#include "output/console.hpp"
 #include "parser.hpp"
 #include "system.hpp"
 #include "text/text.hpp"

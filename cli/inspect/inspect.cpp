@@ -8,11 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "excerpt.hpp"
+#include "commands/commands.hpp"
 #include "frame/builtin.hpp"
-#include "input.hpp"
+#include "input/input.hpp"
 #include "inspect/capture.hpp"
 #include "inspect/http_server.hpp"
 #include "inspect/json_text.hpp"
@@ -20,6 +18,8 @@
 #include "inspect/reports.hpp"
 #include "inspect/site.hpp"
 #include "link_address.hpp"
+#include "output/console.hpp"
+#include "output/excerpt.hpp"
 #include "recordings.hpp"
 #include "schema/loading.hpp"
 #include "system.hpp"

@@ -1,15 +1,15 @@
-#include "printer.hpp"
+#include "output/printer.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "codec/message.hpp"
-#include "display.hpp"
-#include "excerpt.hpp"
 #include "frame/advice.hpp"
 #include "frame/builtin.hpp"
 #include "frame/json_scan.hpp"
 #include "frame/rules.hpp"
+#include "output/display.hpp"
+#include "output/excerpt.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 #include "text/time_text.hpp"

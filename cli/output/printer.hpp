@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "documents.hpp"
-#include "watch.hpp"
+#include "input/documents.hpp"
+#include "output/watch.hpp"
 
 namespace waybill::cli {
 

@@ -1,12 +1,12 @@
-#include "input.hpp"
+#include "input/input.hpp"
 
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "console.hpp"
 #include "core/files.hpp"
+#include "output/console.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

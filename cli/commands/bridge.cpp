@@ -6,20 +6,20 @@
 #include <filesystem>
 #include <thread>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "core/files.hpp"
 #include "frame/json_scan.hpp"
 #include "frame/rules.hpp"
 #include "json/reader.hpp"
 #include "link/access.hpp"
-#include "outlet.hpp"
+#include "output/outlet.hpp"
+#include "output/watch.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 #include "transport/options.hpp"
 #include "transport/threads.hpp"
-#include "watch.hpp"
 
 namespace waybill::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "splitter.hpp"
+#include "input/splitter.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,15 +3,15 @@
 #include <utility>
 #include <vector>
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "display.hpp"
-#include "documents.hpp"
-#include "excerpt.hpp"
-#include "input.hpp"
+#include "commands/commands.hpp"
+#include "input/documents.hpp"
+#include "input/input.hpp"
 #include "json/layout.hpp"
 #include "json/locator.hpp"
 #include "json/reader.hpp"
+#include "output/console.hpp"
+#include "output/display.hpp"
+#include "output/excerpt.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

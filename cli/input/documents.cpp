@@ -1,13 +1,13 @@
-#include "documents.hpp"
+#include "input/documents.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "codec/message.hpp"
-#include "console.hpp"
 #include "core/path.hpp"
-#include "excerpt.hpp"
-#include "input.hpp"
+#include "input/input.hpp"
+#include "output/console.hpp"
+#include "output/excerpt.hpp"
 #include "reflect/instances.hpp"
 #include "schema/loading.hpp"
 #include "text/names.hpp"

@@ -11,8 +11,8 @@
 
 #include <waybill/link/link.hpp>
 
-#include "console.hpp"
 #include "link_address.hpp"
+#include "output/console.hpp"
 
 namespace waybill::cli {
 

@@ -1,4 +1,4 @@
-#include "display.hpp"
+#include "output/display.hpp"
 
 #include <algorithm>
 

@@ -3,10 +3,10 @@
 #include <atomic>
 #include <thread>
 
-#include "commands.hpp"
-#include "feed.hpp"
+#include "commands/commands.hpp"
+#include "input/feed.hpp"
 #include "link/access.hpp"
-#include "outlet.hpp"
+#include "output/outlet.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
 #include "text/text.hpp"

@@ -10,7 +10,7 @@
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
 
-#include "text_source.hpp"
+#include "input/text_source.hpp"
 
 namespace waybill::cli {
 

@@ -1,9 +1,9 @@
 // Completion scripts for bash and zsh.
 #include <algorithm>
 
-#include "commands.hpp"
-#include "console.hpp"
+#include "commands/commands.hpp"
 #include "grammar.hpp"
+#include "output/console.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "documents.hpp"
-#include "input.hpp"
-#include "printer.hpp"
-#include "splitter.hpp"
+#include "input/documents.hpp"
+#include "input/input.hpp"
+#include "input/splitter.hpp"
+#include "output/printer.hpp"
 
 namespace waybill::cli {
 

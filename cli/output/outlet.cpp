@@ -1,12 +1,12 @@
-#include "outlet.hpp"
+#include "output/outlet.hpp"
 
 #include <algorithm>
 #include <thread>
 #include <utility>
 
+#include "output/watch.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
-#include "watch.hpp"
 
 namespace waybill::cli {
 

@@ -1,10 +1,10 @@
-#include "feed.hpp"
+#include "input/feed.hpp"
 
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
-#include "excerpt.hpp"
+#include "output/excerpt.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "link/access.hpp"
-#include "printer.hpp"
+#include "output/printer.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
 #include "text/text.hpp"

@@ -9,9 +9,9 @@
 
 #include <waybill/waybill.hpp>
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "display.hpp"
+#include "commands/commands.hpp"
+#include "output/console.hpp"
+#include "output/display.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

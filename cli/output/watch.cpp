@@ -1,4 +1,4 @@
-#include "watch.hpp"
+#include "output/watch.hpp"
 
 #include <algorithm>
 #include <array>

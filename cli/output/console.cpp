@@ -1,4 +1,4 @@
-#include "console.hpp"
+#include "output/console.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "excerpt.hpp"
+#include "output/excerpt.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,16 +1,16 @@
 // waybill schema infer, and waybill schema cpp.
 #include <waybill/codec/convert.hpp>
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "display.hpp"
-#include "documents.hpp"
-#include "excerpt.hpp"
-#include "input.hpp"
+#include "commands/commands.hpp"
+#include "input/documents.hpp"
+#include "input/input.hpp"
+#include "input/splitter.hpp"
+#include "output/console.hpp"
+#include "output/display.hpp"
+#include "output/excerpt.hpp"
 #include "schema/generating.hpp"
 #include "schema/inferring.hpp"
 #include "schema/loading.hpp"
-#include "splitter.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "text_source.hpp"
+#include "input/text_source.hpp"
 
 #include <algorithm>
 

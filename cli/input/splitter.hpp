@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "text_source.hpp"
+#include "input/text_source.hpp"
 
 namespace waybill::cli {
 
