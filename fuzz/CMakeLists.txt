@@ -7,7 +7,7 @@ endif()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 add_executable(fuzz_test main.cpp classes.cpp documents.cpp samples.cpp wires.cpp
-  ${cli}/splitter.cpp ${cli}/text_source.cpp)
+  ${cli}/input/splitter.cpp ${cli}/input/text_source.cpp)
 target_include_directories(fuzz_test PRIVATE ${cli})
 waybill_configure(fuzz_test)
 waybill_link_internals(fuzz_test waybill::json simdjson::simdjson)

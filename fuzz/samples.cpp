@@ -6,11 +6,11 @@
 #include <waybill/codec/convert.hpp>
 
 #include "codec/message.hpp"
+#include "input/splitter.hpp"
 #include "reflect/instances.hpp"
 #include "schema/generating.hpp"
 #include "schema/inferring.hpp"
 #include "schema/loading.hpp"
-#include "splitter.hpp"
 #include "targets.hpp"
 #include "text/utf8.hpp"
 
