@@ -8,9 +8,9 @@
 #include "codec/message.hpp"
 #include "input/splitter.hpp"
 #include "reflect/instances.hpp"
-#include "schema/generating.hpp"
-#include "schema/inferring.hpp"
-#include "schema/loading.hpp"
+#include "schema/generate/generating.hpp"
+#include "schema/infer/inferring.hpp"
+#include "schema/load/loading.hpp"
 #include "targets.hpp"
 #include "text/utf8.hpp"
 

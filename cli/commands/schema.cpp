@@ -8,9 +8,9 @@
 #include "output/console.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
-#include "schema/generating.hpp"
-#include "schema/inferring.hpp"
-#include "schema/loading.hpp"
+#include "schema/generate/generating.hpp"
+#include "schema/infer/inferring.hpp"
+#include "schema/load/loading.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

@@ -9,7 +9,7 @@
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
 #include "reflect/instances.hpp"
-#include "schema/loading.hpp"
+#include "schema/load/loading.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
 

@@ -21,7 +21,7 @@
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
 #include "recordings.hpp"
-#include "schema/loading.hpp"
+#include "schema/load/loading.hpp"
 #include "system.hpp"
 #include "text/text.hpp"
 

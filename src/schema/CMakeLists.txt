@@ -1,4 +1,8 @@
 target_sources(waybill_json PRIVATE
-  builder.cpp checks.cpp cpp_classes.cpp cpp_header.cpp cpp_text.cpp cpp_types.cpp define_defaults.cpp define_types.cpp
-  describe_classes.cpp describe_types.cpp document.cpp infer_samples.cpp infer_schema.cpp keywords.cpp loading.cpp
-  naming.cpp read_choices.cpp read_classes.cpp read_members.cpp read_shapes.cpp settle.cpp survey.cpp validator.cpp)
+  document.cpp keywords.cpp naming.cpp survey.cpp
+  describe/describe_classes.cpp describe/describe_types.cpp
+  generate/cpp_classes.cpp generate/cpp_header.cpp generate/cpp_text.cpp generate/cpp_types.cpp
+  infer/infer_samples.cpp infer/infer_schema.cpp
+  load/builder.cpp load/define_defaults.cpp load/define_types.cpp load/loading.cpp load/read_choices.cpp
+  load/read_classes.cpp load/read_members.cpp load/read_shapes.cpp load/settle.cpp
+  validate/checks.cpp validate/validator.cpp)

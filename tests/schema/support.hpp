@@ -8,7 +8,7 @@
 #include <waybill/json.hpp>
 
 #include "reflect/instances.hpp"
-#include "schema/loading.hpp"
+#include "schema/load/loading.hpp"
 #include "support/results.hpp"
 
 namespace waybill::test {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "schema/inferring.hpp"
+#include "schema/infer/inferring.hpp"
 #include "schema/naming.hpp"
 #include "text/text.hpp"
 #include "value/storage.hpp"

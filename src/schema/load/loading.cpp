@@ -1,5 +1,5 @@
 // Takes a schema from its text to a registry: all of its classes, or none.
-#include "schema/loading.hpp"
+#include "schema/load/loading.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -8,7 +8,7 @@
 
 #include "core/files.hpp"
 #include "reflect/state.hpp"
-#include "schema/defining.hpp"
+#include "schema/load/defining.hpp"
 
 namespace waybill {
 namespace schema {

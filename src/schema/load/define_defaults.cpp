@@ -5,7 +5,7 @@
 #include <waybill/codec/convert.hpp>
 
 #include "reflect/instances.hpp"
-#include "schema/defining.hpp"
+#include "schema/load/defining.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -4,8 +4,8 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "schema/cpp_text.hpp"
-#include "schema/generating.hpp"
+#include "schema/generate/cpp_text.hpp"
+#include "schema/generate/generating.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

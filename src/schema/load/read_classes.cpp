@@ -1,7 +1,7 @@
 // Which parts of a schema are classes, what they are called, and what they inherit.
 #include <algorithm>
 
-#include "schema/reading.hpp"
+#include "schema/load/reading.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -1,8 +1,8 @@
 // The properties of classes, and what else their schemas say of them.
 #include <algorithm>
 
-#include "schema/reading.hpp"
-#include "schema/validator.hpp"
+#include "schema/load/reading.hpp"
+#include "schema/validate/validator.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -3,7 +3,7 @@
 
 #include <waybill/reflect/registry.hpp>
 
-#include "schema/model.hpp"
+#include "schema/load/model.hpp"
 
 namespace waybill::schema {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "schema/model.hpp"
+#include "schema/load/model.hpp"
 
 namespace waybill::schema {
 namespace {

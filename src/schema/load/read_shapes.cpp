@@ -3,8 +3,8 @@
 #include <bit>
 #include <limits>
 
-#include "schema/reading.hpp"
-#include "schema/validator.hpp"
+#include "schema/load/reading.hpp"
+#include "schema/validate/validator.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_set>
 
-#include "schema/model.hpp"
+#include "schema/load/model.hpp"
 #include "schema/naming.hpp"
 
 namespace waybill::schema {

@@ -2,7 +2,7 @@
 #include <limits>
 #include <unordered_set>
 
-#include "schema/inferring.hpp"
+#include "schema/infer/inferring.hpp"
 #include "schema/keywords.hpp"
 #include "schema/naming.hpp"
 #include "text/names.hpp"

@@ -1,8 +1,8 @@
 // The header as a whole: its enums, then its classes, then names for the other types.
 #include <algorithm>
 
-#include "schema/cpp_text.hpp"
-#include "schema/generating.hpp"
+#include "schema/generate/cpp_text.hpp"
+#include "schema/generate/generating.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -5,7 +5,7 @@
 
 #include "codec/visit.hpp"
 #include "reflect/instances.hpp"
-#include "schema/validator.hpp"
+#include "schema/validate/validator.hpp"
 #include "text/text.hpp"
 #include "text/time_text.hpp"
 

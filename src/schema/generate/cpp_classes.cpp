@@ -1,8 +1,8 @@
 // Classes as C++ structs.
 #include <algorithm>
 
-#include "schema/cpp_text.hpp"
-#include "schema/generating.hpp"
+#include "schema/generate/cpp_text.hpp"
+#include "schema/generate/generating.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -9,7 +9,7 @@
 #include "codec/variants.hpp"
 #include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
-#include "schema/describing.hpp"
+#include "schema/describe/describing.hpp"
 #include "schema/keywords.hpp"
 #include "text/text.hpp"
 

@@ -1,7 +1,7 @@
 // Enums, pointers, envelopes and the alternatives of anyOf and oneOf.
 #include <algorithm>
 
-#include "schema/reading.hpp"
+#include "schema/load/reading.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

@@ -1,4 +1,4 @@
-#include "schema/cpp_text.hpp"
+#include "schema/generate/cpp_text.hpp"
 
 #include <algorithm>
 #include <utility>

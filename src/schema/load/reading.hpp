@@ -4,7 +4,7 @@
 #include <bitset>
 #include <unordered_set>
 
-#include "schema/model.hpp"
+#include "schema/load/model.hpp"
 #include "schema/naming.hpp"
 
 namespace waybill::schema {

@@ -6,7 +6,7 @@
 #include "codec/plan.hpp"
 #include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
-#include "schema/describing.hpp"
+#include "schema/describe/describing.hpp"
 #include "schema/keywords.hpp"
 
 namespace waybill::schema {

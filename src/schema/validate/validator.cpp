@@ -1,4 +1,4 @@
-#include "schema/validator.hpp"
+#include "schema/validate/validator.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 
 #include "core/path.hpp"
 #include "reflect/instances.hpp"
-#include "schema/defining.hpp"
-#include "schema/validator.hpp"
+#include "schema/load/defining.hpp"
+#include "schema/validate/validator.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {

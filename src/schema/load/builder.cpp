@@ -1,8 +1,8 @@
 // A builder writes a schema of one class, in which compiled types stand by their numbers.
 #include <waybill/schema/builder.hpp>
 
-#include "schema/loading.hpp"
-#include "schema/model.hpp"
+#include "schema/load/loading.hpp"
+#include "schema/load/model.hpp"
 #include "text/text.hpp"
 
 namespace waybill {
