@@ -54,15 +54,17 @@ enum class Writes : std::uint8_t {
 
 /// What became of the messages of one `Line::received`. With several, it is the last of these that applies.
 enum class Outcome : std::uint8_t {
-  handled,  ///< Their handlers have returned.
-  refused,  ///< One was bad, or nothing takes it: sending it again will not help.
-  failed,   ///< A handler threw.
+  handled,    ///< Their handlers have returned, or the program that took one with `receive` has come back for more.
+  refused,    ///< One was bad: sending it again will not help.
+  unhandled,  ///< Nothing here takes one, or knows its class. Another program may.
+  failed,     ///< A handler threw, or returned an error.
 };
 
 struct Arrival {
   /// What `Delivery::time` gives, if not now.
   std::optional<std::chrono::system_clock::time_point> time{};
-  /// Called on the handlers' thread once they are done, while the transport exists. Never, if the link closes first.
+  /// Called once they are dealt with, from any thread and with no lock held. Never, if the link closes first. It must
+  /// own what it uses, since it may race with the link's close.
   std::function<void(Outcome)> acknowledge{};
 };
 
