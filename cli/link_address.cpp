@@ -4,13 +4,11 @@
 #include <filesystem>
 #include <initializer_list>
 
-#include "core/files.hpp"
-#include "frame/builtin.hpp"
-#include "link/settings.hpp"
 #include "output/console.hpp"
+#include "text/bytes.hpp"
+#include "text/file_names.hpp"
+#include "text/quantities.hpp"
 #include "text/text.hpp"
-#include "transport/options.hpp"
-#include "transport/transport.hpp"
 
 namespace waybill::cli {
 namespace {
@@ -49,8 +47,9 @@ Result<LinkAddress> LinkAddress::from(const Arguments& arguments, std::size_t in
   address.text_ = trimmed(arguments.operands[index]);
   const Result<Address> parts = Address::parse(address.text_);
   if (!parts) return not_an_address(address.text_).value_or(parts.error());
-  if (const Result<transport::Scheme> scheme = transport::find_scheme(parts->scheme()); !scheme) {
-    return not_an_address(address.text_).value_or(scheme.error());
+  // Only an error in the scheme has no source.
+  if (const Result<void> known = check_address(address.text_); !known && known.error().place().source.empty()) {
+    return not_an_address(address.text_).value_or(known.error());
   }
   address.parts_ = *parts;
   for (const LinkOption& option : arguments.link_options) {
@@ -93,12 +92,6 @@ void LinkAddress::only_send() {
   if (joins_group() || (is("nats") && !parts_.option("record"))) add("subscribe", "0").value();
 }
 
-Result<void> LinkAddress::check_options() const {
-  const Result<links::Settings> settings =
-      links::read_settings(parts_, transport::find_scheme(parts_.scheme()).value());
-  return settings ? Result<void>() : settings.error().in(parts_.text());
-}
-
 Result<Link> LinkAddress::open() const {
   Result<Link> link = waybill::open(text_);
   if (!link) return link;
@@ -113,18 +106,14 @@ Result<Link> LinkAddress::open() const {
 }
 
 Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRules::Use use) const {
-  transport::OptionReader options(parts_);
+  if (const Result<void> valid = check_options(); !valid) return valid.error();
   DocumentRules rules{
       .use = use,
       .schema = arguments.schema,
-      .type = arguments.type.empty() ? std::string(parts_.option("type").value_or("")) : arguments.type,
-      .strict = options.flag("strict") || arguments.strict,
-      .max_depth = static_cast<std::size_t>(options.count("max_depth", limits::max_depth, 1, deepest_nesting))};
-  if (const Result<void> read = options.result(); !read) return read.error();
-  if (use == DocumentRules::Use::outgoing) {
-    const auto word = [this](std::string_view key) { return parts_.option(key).value_or(""); };
-    choose_style(rules, word("envelope"), word("naming"), word("dialect"));
-  }
+      .type = arguments.type.empty() ? std::string(option("type")) : arguments.type,
+      .strict = parse_flag(option("strict")).value_or(false) || arguments.strict,
+      .max_depth = static_cast<std::size_t>(parse_count(option("max_depth")).value_or(limits::max_depth))};
+  if (use == DocumentRules::Use::outgoing) choose_style(rules, option("envelope"), option("naming"), option("dialect"));
   return rules;
 }
 

@@ -29,7 +29,7 @@ class LinkAddress {
   void only_send();
 
   /// Finds a misspelt option, or a bad value for one that every link has, without opening anything.
-  [[nodiscard]] Result<void> check_options() const;
+  [[nodiscard]] Result<void> check_options() const { return check_address(text_); }
   /// Opens the link, and says so.
   [[nodiscard]] Result<Link> open() const;
   /// How to read and write JSON, by the options of both the command and the address.
@@ -38,6 +38,10 @@ class LinkAddress {
   /// With its options other than `record=`, and so perhaps with secrets.
   [[nodiscard]] std::string text_without_recording() const;
   [[nodiscard]] const Address& parts() const noexcept { return parts_; }
+  /// Empty if it is absent.
+  [[nodiscard]] std::string_view option(std::string_view name) const noexcept {
+    return parts_.option(name).value_or("");
+  }
   [[nodiscard]] bool is(std::string_view scheme) const noexcept { return parts_.scheme() == scheme; }
   [[nodiscard]] bool listens() const noexcept { return parts_.scheme().ends_with("-listen"); }
   /// Whether a message that this link takes is one that the others of its NATS group do not get.

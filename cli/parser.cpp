@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <limits>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -12,6 +12,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "text/quantities.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
@@ -24,38 +25,27 @@ Error bad_value(const Option& option, std::string_view expected, std::string_vie
       concat(option.name, " takes ", expected, ", not ", in_quotes(value), did_you_mean(value, option.choices)));
 }
 
-/// A number, multiplied by the unit that follows it if there is one.
-template <class Number>
-std::optional<Number> quantity(std::string_view text, const std::map<std::string_view, Number>& units) {
-  Number number{};
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::string_view unit = trimmed(text.substr(static_cast<std::size_t>(end - text.data())));
-  if (fault != std::errc()) return std::nullopt;
-  if (unit.empty()) return number;
-  const auto found = units.find(unit);
-  if (found == units.end() || number > std::numeric_limits<Number>::max() / found->second) return std::nullopt;
-  return number * found->second;
-}
-
 Result<std::uint64_t> whole_number(const Option& option, std::string_view text) {
   const bool is_size = option.value == "SIZE";
-  std::map<std::string_view, std::uint64_t> units;
-  if (is_size) units = {{"KiB", 1U << 10}, {"MiB", 1U << 20}, {"GiB", 1U << 30}};
-  const std::optional<std::uint64_t> number = quantity(text, units);
+  const std::optional<std::uint64_t> number =
+      is_size ? std::optional<std::uint64_t>(parse_size(text)) : parse_count(text);
   if (number && *number >= option.least && *number <= option.most) return *number;
-  if (is_size) return bad_value(option, "bytes, or a size such as 4GiB", text);
+  if (is_size) return bad_value(option, size_examples, text);
   const bool bounded = option.most != std::numeric_limits<std::uint64_t>::max();
   return bad_value(option, concat("a whole number from ", option.least, bounded ? concat(" to ", option.most) : ""),
                    text);
 }
 
+std::optional<double> seconds_in(std::string_view text) {
+  const std::optional<std::chrono::duration<double>> time = parse_duration(text);
+  return time ? std::optional(time->count()) : std::nullopt;
+}
+
 Result<double> real_number(const Option& option, std::string_view text) {
   const bool is_time = option.value == "SECONDS";
-  std::map<std::string_view, double> units{{"Hz", 1}, {"hz", 1}};
-  if (is_time) units = {{"s", 1}, {"ms", 0.001}};
-  const std::optional<double> number = quantity(text, units);
-  if (number && *number >= 0 && (*number > 0 || option.least == 0)) return *number;
-  return bad_value(option, is_time ? "seconds, such as 10 or 0.5" : "a number above 0", text);
+  const std::optional<double> number = is_time ? seconds_in(text) : parse_number(text, "Hz");
+  if (number && (*number > 0 || option.least == 0)) return *number;
+  return bad_value(option, is_time ? duration_examples : "a number above 0", text);
 }
 
 Result<void> store(const Option& option, const std::string& value, Arguments& arguments) {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/files.hpp"
+#include "text/file_names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

@@ -1,4 +1,5 @@
 #include "system.hpp"
+#include "text/file_names.hpp"
 
 #include <windows.h>
 
@@ -10,8 +11,6 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-
-#include "core/files.hpp"
 
 namespace waybill::cli {
 namespace {

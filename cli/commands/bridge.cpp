@@ -7,25 +7,22 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "core/files.hpp"
 #include "frame/json_scan.hpp"
-#include "frame/rules.hpp"
 #include "json/reader.hpp"
-#include "link/access.hpp"
 #include "output/outlet.hpp"
 #include "output/watch.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
+#include "text/bytes.hpp"
+#include "text/file_names.hpp"
+#include "text/quantities.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
-#include "transport/options.hpp"
-#include "transport/threads.hpp"
 
 namespace waybill::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using detail::LinkAccess;
 
 constexpr double stall_seconds = 10;
 /// A peer that has just connected may not have been accepted yet.
@@ -38,10 +35,6 @@ bool is_json(std::string_view text) {
   if (bare.size() < 2 || !opens_container(bare.front()) || text.find('\0') != std::string_view::npos) return false;
   json::Reader reader;
   return reader.finish(reader.skip_value(reader.start(bare))) && is_utf8(text);
-}
-
-bool is_plain_text(std::string_view bytes) {
-  return std::ranges::none_of(bytes, [](char c) { return is_control(c) && !is_space(c); }) && is_utf8(bytes);
 }
 
 std::string_view bytes_in(const Delivery& delivery) {
@@ -60,7 +53,7 @@ class Direction {
         to_(&to),
         over_(&over),
         from_group_(from.address.joins_durable_group()),
-        adds_nul_(transport::OptionReader(to.address.parts()).flag("nul")),
+        adds_nul_(parse_flag(to.address.option("nul")).value_or(false)),
         watch_(from.link, from.address, concat(from.link.address(), ": ")) {
     if (from_group_) return;
     from.link.on_message([this](const Delivery& delivery) {
@@ -135,12 +128,11 @@ class Direction {
     return false;
   }
 
-  // Text is told from bytes for WebSocket's sake, and JSON from both for the NUL's.
+  // Only JSON gains or loses a NUL.
   Result<void> send(std::string_view message) {
     const std::string_view text = without_trailing_nuls(message);
     if ((adds_nul_ || text.size() != message.size()) && is_json(text)) return to_->link.send_text(text);
-    if (is_plain_text(message)) return LinkAccess::send_bare_text(to_->link, message);
-    return to_->link.send_bytes(std::as_bytes(std::span(message)));
+    return to_->link.forward(message);
   }
 
   void forward(std::string_view message) {
@@ -168,7 +160,7 @@ class Direction {
       joined_ = true;
       from_->link.on_message([this](const Delivery& delivery) {
         if (settle(bytes_in(delivery))) return;
-        LinkAccess::stop_acknowledging(from_->link);
+        from_->link.stop_acknowledging();
         *over_ = true;
         from_->link.stop();
       });
@@ -291,7 +283,7 @@ Exit run_bridge(const Arguments& arguments) {
   std::atomic<bool> over = false;
   Direction there(sides[0], sides[1], over);
   Direction back(sides[1], sides[0], over);
-  std::thread thread = transport::start_thread([&] { back.run(); });
+  std::thread thread([&] { back.run(); });
   there.run();
   thread.join();
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "link/access.hpp"
 #include "output/printer.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
@@ -24,7 +23,7 @@ class Receiver {
         printer_(arguments, documents, watch_, address) {
     link.on_message([this](const Delivery& delivery) {
       const std::uint64_t before = printer_.printed();
-      if (!printer_.take(delivery)) detail::LinkAccess::stop_acknowledging(*link_);
+      if (!printer_.take(delivery)) link_->stop_acknowledging();
       if (printer_.printed() != before) last_printed_ = Clock::now();
       if (printer_.done()) link_->stop();
     });

@@ -5,19 +5,16 @@
 
 #include "commands/commands.hpp"
 #include "input/feed.hpp"
-#include "link/access.hpp"
 #include "output/outlet.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
+#include "text/quantities.hpp"
 #include "text/text.hpp"
-#include "transport/options.hpp"
-#include "transport/threads.hpp"
 
 namespace waybill::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using detail::LinkAccess;
 
 constexpr double default_timeout = 10;
 constexpr double default_wait = 1;
@@ -33,11 +30,11 @@ class Listener {
         watch_(link, address),
         printer_(arguments, documents_, watch_, address) {
     link.on_message([this, printing = wants_replies(arguments)](const Delivery& delivery) {
-      if (printing && !printer_.take(delivery)) LinkAccess::stop_acknowledging(*link_);
+      if (printing && !printer_.take(delivery)) link_->stop_acknowledging();
       done_ = printer_.done();
       ++heard_;
     });
-    thread_ = transport::start_thread([this] {
+    thread_ = std::thread([this] {
       while (!stopping_) {
         link_->run_for(100ms);
         watch_.tick(false);
@@ -190,8 +187,8 @@ class Sender {
     if (overwrites_ && accepted_ > 1 && !feed_->is_typed()) {
       warn("each message overwrote the one before, perhaps unread; to give the reader time, add --rate HZ");
     }
-    const std::uint64_t dropped = LinkAccess::unsent(*link_);
-    if (dropped == 0 && !(minds_gaps_ && LinkAccess::has_gap(*link_))) return {};
+    const std::uint64_t dropped = link_->stats().unsent;
+    if (dropped == 0 && !(minds_gaps_ && link_->status().gap)) return {};
     const Error loss(ErrorCode::connection,
                      dropped != 0 ? concat(counted(dropped, "message"), " did not leave")
                                   : "the connection broke on the way, so messages may be missing",
@@ -217,7 +214,7 @@ class Sender {
     const std::uint64_t errors = feed_->errors() + listener_.watch().errors() + (outcome ? 0 : 1);
     const LinkStats stats = link_->stats();
     // A listener counts a loss for each of its peers, so only a client's can be taken off.
-    const std::uint64_t lost = listens_ ? 0 : std::min(accepted_, LinkAccess::unsent(*link_));
+    const std::uint64_t lost = listens_ ? 0 : std::min(accepted_, stats.unsent);
     const std::uint64_t left = std::min(accepted_ - lost, stats.messages_sent);
     std::string tally = left == accepted_ ? concat("sent ", counted(left, "message"), ", ", rough_size(bytes_))
                                           : concat("sent ", left, " of ", counted(accepted_, "message"));
@@ -260,9 +257,7 @@ Exit run_send(const Arguments& arguments) {
   if (!rules) return fail(rules.error());
   Documents documents(*rules);
   if (const Exit prepared = documents.prepare(); prepared != Exit::done) return prepared;
-  // A bad value is reported by `open`.
-  Feed feed(arguments, documents, *rules,
-            transport::OptionReader(address->parts()).size("max_message", limits::max_message));
+  Feed feed(arguments, documents, *rules, parse_size(address->option("max_message")).value_or(limits::max_message));
   if (const Result<void> found = feed.check_files(); !found) return fail(found.error());
   std::vector<std::string> inputs = feed.names();
   inputs.push_back(arguments.schema);

@@ -5,9 +5,9 @@
 #include <system_error>
 #include <utility>
 
-#include "core/files.hpp"
 #include "output/console.hpp"
 #include "system.hpp"
+#include "text/file_names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

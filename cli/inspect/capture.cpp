@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "frame/advice.hpp"
+#include <waybill/frame/advice.hpp>
+
 #include "inspect/json_text.hpp"
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -17,11 +19,6 @@ std::size_t weight_of(const Entry& entry) {
   return entry.bytes.size() + entry.peer.size() + entry.name.size() + entry.problem.size();
 }
 
-bool is_readable(std::string_view text) {
-  return is_utf8(text) &&
-         std::ranges::none_of(text, [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); });
-}
-
 bool starts_like_json(std::string_view text) {
   const std::string_view bare = trimmed(text);
   return bare.starts_with('{') || bare.starts_with('[');
@@ -30,8 +27,7 @@ bool starts_like_json(std::string_view text) {
 }  // namespace
 
 Capture::Capture(const Address& address)
-    : default_class_(address.option("type").value_or("")),
-      framing_(parse_framing(address.option("frame").value_or("")).value_or(nullptr)) {}
+    : default_class_(address.option("type").value_or("")), frame_(address.option("frame").value_or("")) {}
 
 void Capture::add_received(const Delivery& delivery) {
   const auto bytes = delivery.bytes();
@@ -65,10 +61,10 @@ void Capture::classify(Entry& message) const {
     message.name = shortened(name->empty() ? default_class_ : *name, longest_class_name);
     return;
   }
-  const bool is_text = is_readable(text) && (!text.empty() || message.bytes.empty());
+  const bool is_text = is_plain_text(text) && (!text.empty() || message.bytes.empty());
   message.format = is_text ? Format::text : Format::bytes;
   if (name) return;
-  const std::string advice = framing_ ? advice_on_message(*framing_, message.bytes) : "";
+  const std::string advice = advice_on_message(frame_, message.bytes);
   if (!advice.empty()) {
     message.problem = advice;
   } else if (is_text && starts_like_json(text)) {

@@ -15,8 +15,6 @@
 #include <waybill/link/peer.hpp>
 #include <waybill/transport/address.hpp>
 
-#include "frame/rules.hpp"
-
 namespace waybill::inspect {
 
 enum class EntryKind : std::uint8_t { received, sent, error, connected, disconnected };
@@ -67,7 +65,7 @@ class Capture {
   void forget_oldest();
 
   const std::string default_class_;
-  const SharedFraming framing_;  // Null where the address names none.
+  const std::string frame_;  // Empty where the address names none.
 
   mutable std::mutex mutex_;
   std::deque<std::shared_ptr<const Entry>> entries_;

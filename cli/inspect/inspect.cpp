@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "commands/commands.hpp"
-#include "frame/builtin.hpp"
 #include "input/input.hpp"
 #include "inspect/capture.hpp"
 #include "inspect/http_server.hpp"
@@ -23,6 +22,7 @@
 #include "recordings.hpp"
 #include "schema/load/loading.hpp"
 #include "system.hpp"
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {

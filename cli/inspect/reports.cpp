@@ -4,13 +4,13 @@
 #include <chrono>
 #include <cstddef>
 
-#include "frame/advice.hpp"
-#include "frame/builtin.hpp"
-#include "frame/rules.hpp"
+#include <waybill/frame/advice.hpp>
+#include <waybill/transport/log.hpp>
+
 #include "inspect/json_text.hpp"
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
-#include "transport/log/log_format.hpp"
 
 namespace waybill::inspect {
 namespace {
@@ -46,16 +46,15 @@ EntryReport report_of(const Entry& entry) {
 }
 
 PeerReport report_of(const PeerStatus& status) {
-  const SharedFraming framing = parse_framing(status.frame).value_or(nullptr);
   return {.id = status.peer.id(),
           .address = printable(status.peer.address()),
           .messages = status.messages_received,
           .bytes = status.bytes_received,
           .frame = status.frame,
-          .rule = framing ? plugin_packet_rule(*framing) : "",
+          .rule = plugin_packet_rule(status.frame),
           .held = status.bytes_held,
           .preview = hex_preview(status.held_preview),
-          .advice = framing ? advice_on_stream(*framing, status.held_preview) : ""};
+          .advice = advice_on_stream(status.frame, status.held_preview)};
 }
 
 LinkReport report_of(const LinkStatus& status) {
@@ -114,7 +113,7 @@ Result<std::string> recording_of(const Entries& entries) {
     if (entry->kind != EntryKind::received) continue;
     if (!start) start = entry->time;
     // The system's clock can be set back.
-    if (!transport::append_log_message(log, std::max(0.0, milliseconds_of(entry->time - *start)), entry->bytes)) {
+    if (!append_to_log(log, std::max(0.0, milliseconds_of(entry->time - *start)), entry->bytes)) {
       return Error(ErrorCode::limit, concat("a message of ", size_text(entry->bytes.size()), " fits no recording"));
     }
   }

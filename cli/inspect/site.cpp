@@ -1,7 +1,6 @@
 #include "inspect/site.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 #include <utility>
 
@@ -9,6 +8,7 @@
 
 #include "inspect/json_text.hpp"
 #include "inspect/page.hpp"
+#include "text/quantities.hpp"
 #include "text/text.hpp"
 
 namespace waybill::inspect {
@@ -25,9 +25,7 @@ std::string_view parameter(std::string_view target, std::string_view name) {
 
 Result<std::uint64_t> number_parameter(std::string_view target, std::string_view name) {
   const std::string_view text = parameter(target, name);
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size()) return number;
+  if (const std::optional<std::uint64_t> number = parse_count(text)) return *number;
   return Error(ErrorCode::invalid_argument, concat(name, " must be a whole number, not ", in_quotes(text)));
 }
 

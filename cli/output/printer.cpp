@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include <waybill/frame/advice.hpp>
+
 #include "codec/message.hpp"
-#include "frame/advice.hpp"
-#include "frame/builtin.hpp"
 #include "frame/json_scan.hpp"
-#include "frame/rules.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
 #include "system.hpp"
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 #include "text/time_text.hpp"
-#include "text/utf8.hpp"
 
 namespace waybill::cli {
 namespace {
@@ -46,9 +45,8 @@ std::string advice_on_content(std::string_view frame, std::string_view message) 
   }
   const std::string_view text = trimmed(without_trailing_nuls(message));
   if (text.empty() || opens_container(text.front())) return "";
-  const bool binary = !is_utf8(text) || std::ranges::any_of(text, [](char c) { return is_control(c) && !is_space(c); });
-  return binary ? concat("It starts with ", hex_preview(message, 8), " and looks binary: try --hex.")
-                : "If it is plain text, try --text.";
+  if (is_plain_text(text)) return "If it is plain text, try --text.";
+  return concat("It starts with ", hex_preview(message, 8), " and looks binary: try --hex.");
 }
 
 }  // namespace
@@ -138,12 +136,11 @@ void Printer::name_settings(const Delivery& delivery) {
   if (!recognising_ || (delivery.peer().id() == last_peer_ && frame == last_frame_)) return;
   last_peer_ = delivery.peer().id();
   last_frame_ = frame;
-  const Result<SharedFraming> framing = parse_framing(frame);
-  if (!framing || frame == "auto") return;
+  if (frame.empty() || frame == "auto") return;
   const std::string_view box = documents_->class_name(delivery.text()) ? "Dynamic Object" : "Object";
   if (settings_named_.size() >= most_warnings || !settings_named_.insert(concat(frame, box)).second) return;
   note(concat("peer ", delivery.peer().address(), " uses frame=", frame, ". In ObjectDeliverer that is:"));
-  note(concat("  Packet Rule:  ", plugin_packet_rule(**framing)));
+  note(concat("  Packet Rule:  ", plugin_packet_rule(frame)));
   note(concat("  Delivery Box: ", box, " Delivery Box Using Json (envelope=", box == "Object" ? "never)" : "always)"));
 }
 
@@ -151,8 +148,7 @@ void Printer::refuse(const Delivery& delivery, const Error& error) {
   const std::string source = concat("peer ", delivery.peer().address(), ": message ", seen_);
   std::string advice;
   if (error.code() == ErrorCode::syntax || error.code() == ErrorCode::encoding) {
-    const Result<SharedFraming> framing = parse_framing(delivery.frame());
-    if (framing) advice = advice_on_message(**framing, bytes_of(delivery));
+    advice = advice_on_message(delivery.frame(), bytes_of(delivery));
     // Where the rule is wrong, what the reader made of the bytes would only distract.
     if (!advice.empty()) return watch_->add_error({error.code(), concat(source, " is not JSON. ", advice)});
     advice = advice_on_content(delivery.frame(), bytes_of(delivery));

@@ -5,8 +5,9 @@
 #include <charconv>
 #include <utility>
 
-#include "frame/advice.hpp"
-#include "frame/rules.hpp"
+#include <waybill/frame/advice.hpp>
+
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
@@ -25,8 +26,7 @@ std::string about_held_bytes(const PeerStatus& peer) {
   const bool between_values = (peer.frame == "auto" || peer.frame == "json") && peer.messages_received != 0;
   if (between_values && peer.bytes_held == peer.held_preview.size() && trimmed(peer.held_preview).empty()) return "";
   const std::string preview = hex_preview(peer.held_preview, 24);
-  const Result<SharedFraming> framing = parse_framing(peer.frame);
-  std::string advice = framing ? advice_on_stream(**framing, peer.held_preview) : "";
+  std::string advice = advice_on_stream(peer.frame, peer.held_preview);
   constexpr std::string_view inference = ", so it ";
   if (const std::size_t at = advice.find(inference); at != std::string::npos) {
     advice.replace(0, at + inference.size(), "It ");
@@ -167,7 +167,8 @@ std::string seconds_text(double seconds) {
 }
 
 Clock::duration duration_of(double seconds) {
-  return std::chrono::duration_cast<Clock::duration>(detail::Wait(std::chrono::duration<double>(seconds)).length);
+  constexpr double century = 3.15576e9;
+  return std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(std::clamp(seconds, 0.0, century)));
 }
 
 }  // namespace waybill::cli

@@ -1,8 +1,10 @@
 // All of Waybill: reflection, JSON and links.
 #pragma once
 
+#include <waybill/frame/advice.hpp>
 #include <waybill/frame/framing.hpp>
 #include <waybill/json.hpp>
 #include <waybill/link/link.hpp>
 #include <waybill/transport/address.hpp>
 #include <waybill/transport/connection.hpp>
+#include <waybill/transport/log.hpp>

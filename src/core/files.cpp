@@ -6,7 +6,6 @@
 
 #include "core/file_system.hpp"
 #include "text/text.hpp"
-#include "text/utf8.hpp"
 
 namespace waybill {
 namespace {
@@ -88,39 +87,5 @@ Result<void> replace_file(const fs::path& path, std::string_view contents) {
   if (error) return cannot("write", path, cause_of(error, "its folder does not exist"));
   return {};
 }
-
-#ifdef _WIN32
-
-// The standard conversions throw on a name that is not Unicode. These put U+FFFD in its place.
-std::string path_text(const fs::path& path) {
-  const std::u16string units(path.native().begin(), path.native().end());
-  std::string text;
-  for (std::size_t i = 0; i < units.size();) {
-    const bool pair = is_high_surrogate(units[i]) && is_low_surrogate(units[i + 1]);
-    if (!append_as_utf8(text, std::u16string_view(units).substr(i, pair ? 2 : 1))) append_utf8(text, 0xFFFD);
-    i += pair ? 2 : 1;
-  }
-  return text;
-}
-
-fs::path path_from_utf8(std::string_view text) {
-  std::wstring units;
-  while (!text.empty()) {
-    const char32_t c = take_code_point(text);
-    if (c == invalid_code_point || c < 0x10000) {
-      units += static_cast<wchar_t>(c == invalid_code_point ? 0xFFFD : c);
-    } else {
-      (units += high_surrogate_of(c)) += low_surrogate_of(c);
-    }
-  }
-  return units;
-}
-
-#else
-
-std::string path_text(const fs::path& path) { return path.native(); }
-fs::path path_from_utf8(std::string_view text) { return text; }
-
-#endif
 
 }  // namespace waybill

@@ -3,11 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
 #include <string_view>
 
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
+
+#include "text/file_names.hpp"
 
 namespace waybill {
 
@@ -17,9 +18,5 @@ Result<void> read_file(const std::filesystem::path& path, Buffer& out, std::uint
 /// Leaves the old file or the new one, never a mixture, and returns once the new one is on the disk. Permissions and
 /// symbolic links are kept; other hard links keep the old contents. Devices and pipes are written in place.
 Result<void> replace_file(const std::filesystem::path& path, std::string_view contents);
-
-/// A path as UTF-8, and back, whatever the locale or code page.
-std::string path_text(const std::filesystem::path& path);
-std::filesystem::path path_from_utf8(std::string_view text);
 
 }  // namespace waybill

@@ -54,14 +54,6 @@ bool is_line_of_pretty_json(std::string_view line) {
 
 }  // namespace
 
-std::string hex_preview(std::string_view bytes, std::size_t most) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(most, bytes.size()); ++i) {
-    text += concat(i == 0 ? "" : " ", to_hex(bytes.substr(i, 1)));
-  }
-  return bytes.size() > most ? text + " ..." : text;
-}
-
 std::string advice_on_stream(const Framing& in_use, std::string_view bytes) {
   if (bytes.empty()) return "";
   const std::string_view protocol = foreign_protocol(bytes);
@@ -104,8 +96,18 @@ std::string advice_on_message(const Framing& in_use, std::string_view message) {
   return "";
 }
 
-std::string plugin_packet_rule(const Framing& framing) {
-  const Result<Rule> rule = parse_rule(framing.name());
+std::string advice_on_stream(std::string_view frame, std::string_view bytes) {
+  const Result<SharedFraming> framing = parse_framing(frame);
+  return framing ? advice_on_stream(**framing, bytes) : "";
+}
+
+std::string advice_on_message(std::string_view frame, std::string_view message) {
+  const Result<SharedFraming> framing = parse_framing(frame);
+  return framing ? advice_on_message(**framing, message) : "";
+}
+
+std::string plugin_packet_rule(std::string_view frame) {
+  const Result<Rule> rule = parse_rule(frame);
   if (!rule) return "";
   switch (rule->kind) {
     case Kind::size:

@@ -38,7 +38,4 @@ inline std::size_t read_size_header(const char* header, std::size_t width, bool 
 /// `frame=json`, without the object.
 Result<Framing::Cut> cut_json(std::string_view bytes, Framing::Search& search);
 
-/// `0d0a`
-std::string to_hex(std::string_view bytes);
-
 }  // namespace waybill

@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <string_view>
 
+#include "text/bytes.hpp"
+
 namespace waybill {
 
 constexpr bool opens_container(char c) noexcept { return c == '{' || c == '['; }
-constexpr bool is_control(char c) noexcept { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// A scan that can stop at any byte and resume.

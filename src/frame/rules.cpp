@@ -74,16 +74,6 @@ Error unknown_rule(std::string_view text) {
 
 Framing::~Framing() = default;
 
-std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string hex;
-  for (const char c : bytes) {
-    hex += digits[static_cast<unsigned char>(c) >> 4];
-    hex += digits[static_cast<unsigned char>(c) & 15];
-  }
-  return hex;
-}
-
 Result<Rule> parse_rule(std::string_view text) {
   const auto [name, argument] = name_and_argument(text);
   if (name == "end") return parse_terminator(argument);

@@ -8,6 +8,8 @@
 
 #include <waybill/frame/framing.hpp>
 
+#include "text/bytes.hpp"
+
 namespace waybill {
 
 using SharedFraming = std::shared_ptr<const Framing>;
@@ -33,12 +35,6 @@ inline Result<void> append_frame(const Framing& framing, Buffer& out, std::strin
   const std::size_t start = begin_frame(framing, out);
   out.append(message);
   return end_frame(framing, out, start);
-}
-
-/// Text and JSON may end in NULs that are no part of them: the plugin's own, and the padding of `fixed:N`.
-constexpr std::string_view without_trailing_nuls(std::string_view message) noexcept {
-  while (!message.empty() && message.back() == '\0') message.remove_suffix(1);
-  return message;
 }
 
 }  // namespace waybill

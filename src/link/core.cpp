@@ -186,6 +186,7 @@ std::uint16_t LinkCore::port() {
 LinkStats LinkCore::stats() {
   LinkStats stats;
   sender_.add_to(stats);
+  stats.unsent = stats.dropped;
   inbox_.add_to(stats);
   return stats;
 }
@@ -195,6 +196,7 @@ LinkStatus LinkCore::status() {
   for (const std::shared_ptr<links::Route>& route : sender_.routes()) {
     status.peers.push_back(std::static_pointer_cast<links::PeerLine>(route)->status());
   }
+  status.gap = sender_.has_gap();
   status.listener = settings_.role != Role::client;
   status.state = status.listener ? LinkState::listening : LinkState::connecting;
   if (!status.peers.empty()) status.state = LinkState::connected;

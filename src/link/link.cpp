@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "link/core.hpp"
+#include "text/bytes.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 #include "transport/threads.hpp"
@@ -108,6 +109,15 @@ Result<Link> open(std::string_view address, const LinkOptions& options) {
   return started.error().place().source.empty() ? started.error().in(parsed->text()) : started.error();
 }
 
+Result<void> check_address(std::string_view address) {
+  const Result<Address> parsed = Address::parse(address);
+  if (!parsed) return parsed.error();
+  const Result<transport::Scheme> scheme = transport::find_scheme(parsed->scheme());
+  if (!scheme) return scheme.error();
+  const Result<links::Settings> settings = links::read_settings(*parsed, *scheme);
+  return settings ? Result<void>() : settings.error().in(parsed->text());
+}
+
 Link::Link() noexcept = default;
 Link::Link(Link&& other) noexcept = default;
 
@@ -176,6 +186,15 @@ void Link::start() {
 
 void Link::stop() {
   if (const std::shared_ptr<LinkCore> core = core_) core->dispatcher().stop();
+}
+
+void Link::stop_acknowledging() {
+  if (core_) core_->dispatcher().stop_acknowledging();
+}
+
+Result<void> Link::forward(std::string_view message) {
+  if (!core_) return not_open();
+  return is_plain_text(message) ? core_->send_bare_text(message) : core_->send(message, false, nullptr);
 }
 
 Result<void> Link::flush(detail::Wait time) { return core_ ? core_->flush(time.length) : Result<void>(); }

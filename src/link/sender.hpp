@@ -84,7 +84,7 @@ class Sender {
   void count_lost(std::size_t messages, std::string why);
   /// A connection has failed, perhaps with messages under way.
   void note_failure();
-  /// Whether messages that left may be missing: see `LinkAccess::has_gap`.
+  /// Whether messages that left may be missing: see `LinkStatus::gap`.
   [[nodiscard]] bool has_gap();
 
   /// Whether a client should try to connect.

@@ -1,47 +1,15 @@
 #include "transport/options.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <limits>
 #include <span>
 
+#include "text/quantities.hpp"
 #include "text/text.hpp"
 
 namespace waybill::transport {
 namespace {
 
-struct Unit {
-  std::string_view name;
-  double factor;
-};
-
 Error invalid(std::string reason) { return {ErrorCode::invalid_argument, std::move(reason)}; }
-
-std::optional<std::uint64_t> whole_number(std::string_view text) {
-  std::uint64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, value);
-  if (fault != std::errc() || stop != end) return std::nullopt;
-  return value;
-}
-
-/// Digits with at most one point, and then one of the units.
-std::optional<double> quantity(std::string_view text, std::span<const Unit> units) {
-  const std::string_view number = text.substr(0, text.find_first_not_of("0123456789."));
-  const std::size_t point = std::min(number.find('.'), number.size());
-  const std::string_view fraction = number.substr(std::min(point + 1, number.size()));
-  const std::optional<std::uint64_t> digits = whole_number(concat(number.substr(0, point), fraction));
-  if (!digits) return std::nullopt;
-  double divisor = 1;
-  for (std::size_t place = 0; place < fraction.size(); ++place) divisor *= 10;
-  for (const Unit& unit : units) {
-    if (equal_ignoring_case(trimmed(text.substr(number.size())), unit.name)) {
-      return static_cast<double>(*digits) * unit.factor / divisor;
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -52,11 +20,7 @@ void OptionReader::refuse(std::string_view name, std::string_view value, std::st
 bool OptionReader::flag(std::string_view name, bool fallback) {
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
-  const auto is_any = [&](std::initializer_list<std::string_view> words) {
-    return std::any_of(words.begin(), words.end(), [&](auto word) { return equal_ignoring_case(word, *text); });
-  };
-  if (is_any({"1", "true", "yes", "on"})) return true;
-  if (is_any({"0", "false", "no", "off"})) return false;
+  if (const std::optional<bool> value = parse_flag(*text)) return *value;
   refuse(name, *text, "1 or 0");
   return fallback;
 }
@@ -65,42 +29,33 @@ std::uint64_t OptionReader::count(std::string_view name, std::uint64_t fallback,
                                   std::uint64_t most) {
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
-  const std::optional<std::uint64_t> value = whole_number(*text);
+  const std::optional<std::uint64_t> value = parse_count(*text);
   if (value && *value >= least && *value <= most) return *value;
   refuse(name, *text, concat("a whole number from ", least, " to ", most));
   return fallback;
 }
 
 std::size_t OptionReader::size(std::string_view name, std::size_t fallback, std::size_t least) {
-  static constexpr std::array<Unit, 5> units{{{"", 1}, {"B", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}}};
-  // Far enough below the maximum that a few such sizes can be added.
-  constexpr auto most = static_cast<double>(std::numeric_limits<std::size_t>::max() >> 2);
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
-  const std::optional<double> value = quantity(*text, units);
-  if (value && *value >= static_cast<double>(least)) return static_cast<std::size_t>(std::min(*value, most));
-  refuse(name, *text, concat("a size such as 4096, 64KiB, 16MiB or 1GiB, and at least ", least));
+  if (const std::optional<std::size_t> value = parse_size(*text); value && *value >= least) return *value;
+  refuse(name, *text, concat(size_examples, ", and at least ", least));
   return fallback;
 }
 
 double OptionReader::number(std::string_view name, double fallback) {
-  static constexpr std::array<Unit, 1> units{{{"", 1}}};
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
-  if (const std::optional<double> value = quantity(*text, units)) return *value;
+  if (const std::optional<double> value = parse_number(*text)) return *value;
   refuse(name, *text, "a number such as 0, 0.5 or 2");
   return fallback;
 }
 
 std::chrono::nanoseconds OptionReader::time(std::string_view name, std::chrono::nanoseconds fallback) {
-  static constexpr std::array<Unit, 4> units{{{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}}};
-  constexpr double century = 3.15576e18;
   const std::optional<std::string_view> text = address_->option(name);
   if (!text) return fallback;
-  if (const std::optional<double> value = quantity(*text, units)) {
-    return std::chrono::nanoseconds(static_cast<std::int64_t>(std::min(*value, century)));
-  }
-  refuse(name, *text, "a time such as 5, 0.5s, 250ms or 50us");
+  if (const std::optional<std::chrono::nanoseconds> value = parse_duration(*text)) return *value;
+  refuse(name, *text, duration_examples);
   return fallback;
 }
 
@@ -130,7 +85,7 @@ Result<Endpoint> parse_endpoint(std::string_view target, std::optional<std::uint
   if (host == "*") endpoint.host = "0.0.0.0";
   if (after.empty() && default_port) return endpoint;
   if (!after.starts_with(':')) return invalid("the address needs HOST:PORT, as in 127.0.0.1:8000 or :8000");
-  const std::optional<std::uint64_t> port = whole_number(after.substr(1));
+  const std::optional<std::uint64_t> port = parse_count(after.substr(1));
   if (!port || *port > 65535) {
     return invalid(concat("the port is ", in_quotes(after.substr(1)), ", but must be a number up to 65535"));
   }

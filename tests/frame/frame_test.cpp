@@ -223,10 +223,10 @@ TEST(WrongRule, IsNamedForEachLineOfPrettyJsonAndForNothingElse) {
 }
 
 TEST(PacketRule, IsThePluginsSetting) {
-  EXPECT_EQ(plugin_packet_rule(*rule("size2le")), "Size and Body (Size Length 2, Little endian)");
-  EXPECT_EQ(plugin_packet_rule(*rule("crlf")), "Terminate (bytes 0d 0a)");
-  EXPECT_EQ(plugin_packet_rule(*rule("fixed:128")), "Fixed Length (Fixed Size 128)");
-  EXPECT_EQ(plugin_packet_rule(*rule("json")), "No Division");
+  EXPECT_EQ(plugin_packet_rule("size2le"), "Size and Body (Size Length 2, Little endian)");
+  EXPECT_EQ(plugin_packet_rule("crlf"), "Terminate (bytes 0d 0a)");
+  EXPECT_EQ(plugin_packet_rule("fixed:128"), "Fixed Length (Fixed Size 128)");
+  EXPECT_EQ(plugin_packet_rule("json"), "No Division");
 }
 
 }  // namespace

@@ -36,10 +36,12 @@ struct LinkOptions {
 /// connects in the background, so an absent server is no error here.
 WAYBILL_LINK_API Result<Link> open(std::string_view address, const LinkOptions& options = {});
 
+/// Finds an unknown scheme, a misspelt option, or a bad value for an option that every link has. It opens nothing.
+WAYBILL_LINK_API Result<void> check_address(std::string_view address);
+
 namespace detail {
 
 class LinkCore;
-struct LinkAccess;
 
 /// A time to wait, from any `std::chrono::duration`. Negative means none, and anything over a century, a century.
 struct Wait {
@@ -90,6 +92,8 @@ class WAYBILL_LINK_API Link {
   /// not ASCII.
   Result<void> send_json(std::string_view json);
   Result<void> send_json_to(const Peer& peer, std::string_view json);
+  /// Passes on a message that came from another link, byte for byte. WebSocket sends it as text if it is plain text.
+  Result<void> forward(std::string_view message);
 
   // Handlers. A second one for the same thing replaces the first. One for messages may take a `const Delivery&` as a
   // second parameter. An exception from a handler becomes an error event.
@@ -176,6 +180,9 @@ class WAYBILL_LINK_API Link {
   void start();
   /// Ends `run`, `run_for` or `start` after the current handler. If none is under way, the next one ends at once.
   void stop();
+  /// Acknowledges neither the message being handled nor any later one, so that a NATS stream takes them back at
+  /// `close`.
+  void stop_acknowledging();
 
   /// Waits for all that is queued to leave. It fails if time runs out, or if a peer or the transport has lost any since
   /// the last `flush`. What is dropped by design, such as a send with no peer, is only counted.
@@ -198,7 +205,6 @@ class WAYBILL_LINK_API Link {
 
  private:
   friend Result<Link> open(std::string_view address, const LinkOptions& options);
-  friend struct detail::LinkAccess;
 
   Result<void> send_object(detail::Reference object, const Peer* to);
   void set_handler(detail::HandlerSlot slot, detail::Handler handler);

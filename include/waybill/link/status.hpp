@@ -22,6 +22,7 @@ struct LinkStats {
   std::uint64_t dropped = 0;
   std::uint64_t errors = 0;        ///< Error events.
   std::uint64_t bytes_queued = 0;  ///< Accepted by `send`, and yet to leave.
+  std::uint64_t unsent = 0;        ///< The part of `dropped` that was on its way out.
 };
 
 enum class LinkState : std::uint8_t {
@@ -50,6 +51,9 @@ struct LinkStatus {
   std::optional<Error> last_error{};  ///< Why a client is not connected. A connection clears it.
   std::optional<double> progress{};   ///< How much of a replay has been read, from 0 to 1.
   std::vector<PeerStatus> peers{};    ///< Oldest first.
+  /// Messages that left may be missing: a client's connection failed after them, or every peer went and later
+  /// messages went to another.
+  bool gap = false;
 };
 
 }  // namespace waybill

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include <waybill/transport/log.hpp>
+
 #include "transport/little_endian.hpp"
 
 namespace waybill::transport {
@@ -40,3 +42,7 @@ bool append_log_message(Buffer& log, double milliseconds, std::string_view messa
 }
 
 }  // namespace waybill::transport
+
+bool waybill::append_to_log(Buffer& log, double milliseconds, std::string_view message) {
+  return transport::append_log_message(log, milliseconds, message);
+}
