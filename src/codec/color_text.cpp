@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "json/number_writer.hpp"
+#include "text/numbers/number_writer.hpp"
 #include "text/text.hpp"
 
 namespace waybill::codec {
@@ -40,8 +40,8 @@ Result<std::string> color_text_as_json(std::string_view text, const detail::Clas
     const int byte = (hex_value(digits.front()) * 16) + hex_value(digits.back());
     double level = byte;
     if (linear) level = channels[i] == "a" ? level / 255 : linear_from_srgb(level / 255);
-    std::array<char, json::number_room> number{};
-    const char* end = json::write_number(number.data(), static_cast<float>(level));
+    std::array<char, number_room> number{};
+    const char* end = write_number(number.data(), static_cast<float>(level));
     json += concat(i == 0 ? "{\"" : ",\"", channels[i], "\":", std::string_view(number.data(), end));
   }
   return json + '}';

@@ -68,13 +68,13 @@ bool parse_real(const Type& type, void* value, std::string_view number) noexcept
   const char* end = number.data() + number.size();
   if (form_of(type) == Form::float32) {
     float single = 0;
-    return json::read_number(number.data(), end, single) != nullptr && (store(value, single), true);
+    return read_number(number.data(), end, single) != nullptr && (store(value, single), true);
   }
   if (long double wide = 0; form_of(type) == Form::long_double && parse_long_double(number, wide)) {
     return store(value, wide), true;
   }
   double real = 0;
-  return json::read_number(number.data(), end, real) != nullptr && (store_real(type, value, real), true);
+  return read_number(number.data(), end, real) != nullptr && (store_real(type, value, real), true);
 }
 
 template <class Unit>
@@ -171,7 +171,7 @@ const char* Decoder::read_bool(const char* at, void* value) {
     return store(value, word == Word::yes), after;
   }
   std::string_view text;
-  const char* after = json::skip_number(at, end());
+  const char* after = skip_number(at, end());
   if (after != nullptr && !strict()) text = {at, after};
   if (peek(at) == '"' && takes_text()) after = read_string(at, text);
   const std::optional<bool> truth = after != nullptr ? truth_in(trimmed(text)) : std::nullopt;
@@ -182,7 +182,7 @@ const char* Decoder::read_number_text(const char* at, const Type& type, std::str
                                       std::string_view& number) {
   const bool integer = !detail::is_real(form_of(type));
   const std::string_view expected = integer ? "an integer" : "a number";
-  if (const char* after = json::skip_number(at, end())) return number = {at, after}, after;
+  if (const char* after = skip_number(at, end())) return number = {at, after}, after;
   if (peek(at) != '"' || !takes_text()) return mismatch(at, expected);
   std::string_view text;
   const char* after = read_string(at, text);
@@ -196,22 +196,22 @@ const char* Decoder::read_number_text(const char* at, const Type& type, std::str
 const char* Decoder::read_integer(const char* at, const Type& type, void* value) {
   bool negative = peek(at) == '-';
   std::uint64_t magnitude = 0;
-  const char* after = json::read_plain_integer(at + (negative ? 1 : 0), end(), magnitude);
+  const char* after = read_plain_integer(at + (negative ? 1 : 0), end(), magnitude);
   if (after != nullptr && store_if_fits(type, value, negative, magnitude)) return after;
 
   std::string storage;
   std::string_view number;
   after = read_number_text(at, type, storage, number);
   if (after == nullptr) return nullptr;
-  const json::Whole whole = json::whole_number(number, negative, magnitude);
-  if (whole == json::Whole::fraction) {
+  const Whole whole = whole_number(number, negative, magnitude);
+  if (whole == Whole::fraction) {
     return fail(at, ErrorCode::out_of_range,
                 concat(shown(at), " is not a whole number, which ", type.name(), " needs"));
   }
-  if (whole == json::Whole::yes && strict() && number.find_first_of(".eE") != std::string_view::npos) {
+  if (whole == Whole::yes && strict() && number.find_first_of(".eE") != std::string_view::npos) {
     return mismatch(at, "an integer, which in strict mode has no fraction or exponent");
   }
-  if (whole == json::Whole::yes && store_if_fits(type, value, negative, magnitude)) return after;
+  if (whole == Whole::yes && store_if_fits(type, value, negative, magnitude)) return after;
   const std::string lowest = detail::is_signed(form_of(type)) ? concat("-", highest_of(type) + 1) : "0";
   return fail(at, ErrorCode::out_of_range,
               concat(shown(at), " does not fit ", type.name(), ", which holds ", lowest, " to ", highest_of(type)));

@@ -13,7 +13,6 @@
 namespace waybill::codec {
 
 using json::put;
-using json::write_number;
 
 namespace {
 

@@ -49,12 +49,11 @@ char* Encoder::write_run(char* at, const Type& element, Run run) {
   const auto each = [&](auto write_one) { return write_each(*this, at, run, table_of(element).size, write_one); };
   switch (form_of(element)) {
     case Form::int32:
-      return each([](char* to, const char* from) { return json::write_number(to, load<std::int32_t>(from)); });
+      return each([](char* to, const char* from) { return write_number(to, load<std::int32_t>(from)); });
     case Form::uint32:
-      return each([](char* to, const char* from) { return json::write_number(to, load<std::uint32_t>(from)); });
+      return each([](char* to, const char* from) { return write_number(to, load<std::uint32_t>(from)); });
     case Form::uint8:
-      return each(
-          [](char* to, const char* from) { return json::write_number(to, std::uint32_t{load<std::uint8_t>(from)}); });
+      return each([](char* to, const char* from) { return write_number(to, std::uint32_t{load<std::uint8_t>(from)}); });
     case Form::int64:
       return each([&](char* to, const char* from) { return write_wide_integer(to, load<std::int64_t>(from)); });
     case Form::float32: return each([&](char* to, const char* from) { return write_real(to, load<float>(from)); });

@@ -32,9 +32,7 @@ Targets& Encoder::targets() {
   return *targets_;
 }
 
-char* Encoder::put_id(char* at, std::uint32_t id) {
-  return put(json::write_number(put(at, R"("$id":")"), id), R"(",)");
-}
+char* Encoder::put_id(char* at, std::uint32_t id) { return put(write_number(put(at, R"("$id":")"), id), R"(",)"); }
 
 char* Encoder::write_reference(char* at, TargetKey key) {
   const std::uint32_t id = targets().refer_to(key);
@@ -48,7 +46,7 @@ char* Encoder::write_reference(char* at, TargetKey key) {
                 "this pointer owns nothing, and its target is not in the document; write an object that holds both, or "
                 "leave the member out");
   }
-  return put(json::write_number(put(at, R"({"$ref":")"), id), R"("})");
+  return put(write_number(put(at, R"({"$ref":")"), id), R"("})");
 }
 
 char* Encoder::write_reference(char* at, Reference target) {

@@ -46,7 +46,7 @@ WAYBILL_APART Result<std::string_view> write_whole(const Type& type, void* objec
 }  // namespace
 
 char* put_rare_scalar(char* at, const char* limit, const Type& type, const void* value) noexcept {
-  if (form_of(type) != Form::enumeration) return json::write_number(at, detail::load_integer(form_of(type), value));
+  if (form_of(type) != Form::enumeration) return write_number(at, detail::load_integer(form_of(type), value));
   const auto* entry = detail::enum_info(type).entry_for(detail::load_integer(form_of(*table_of(type).element), value));
   if (entry == nullptr) return nullptr;
   return put_any_string(at, limit, entry->name);
@@ -58,8 +58,8 @@ char* put_optional(char* at, const char* limit, const Type& type, const void* op
   const Type& held = *table_of(type).element;
   switch (form_of(held)) {
     case Form::boolean: return json::put_bool(at, load<bool>(value));
-    case Form::int32: return json::write_number(at, load<std::int32_t>(value));
-    case Form::uint64: return json::write_number(at, load<std::uint64_t>(value));
+    case Form::int32: return write_number(at, load<std::int32_t>(value));
+    case Form::uint64: return write_number(at, load<std::uint64_t>(value));
     case Form::float32: return put_finite(at, load<float>(value));
     case Form::float64: return put_finite(at, load<double>(value));
     case Form::string: return put_any_string(at, limit, *static_cast<const std::string*>(value));

@@ -16,13 +16,12 @@ char* put_optional(char* at, const char* limit, const Type& type, const void* op
 
 template <class Real>
 WAYBILL_INLINE char* put_finite(char* at, Real number) noexcept {
-  return std::isfinite(number) ? json::write_number(at, number) : nullptr;
+  return std::isfinite(number) ? write_number(at, number) : nullptr;
 }
 
 /// After `limit`, which `at` has not passed when the outermost stencil starts, there must be the stencil's room and the
 /// writer's slack. Null if a string would pass it, or if a value cannot be written plainly.
 WAYBILL_INLINE char* fill_stencil(char* at, const char* limit, const Step* step, const void* object) noexcept {
-  using json::write_number;
   for (;; ++step) {
     at = put_text(at, *step);
     const void* value = static_cast<const char*>(object) + step->offset;

@@ -82,7 +82,7 @@ char* Encoder::write_time(char* at, const Type& type, const void* time) {
 char* Encoder::write_long_double(char* at, const void* number) {
   const auto value = load<long double>(number);
   if (!std::isfinite(value)) return write_non_finite(at, static_cast<double>(value));
-  return std::to_chars(at, at + json::number_room, value).ptr;
+  return std::to_chars(at, at + number_room, value).ptr;
 }
 
 }  // namespace waybill::codec

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "json/number_reader.hpp"
+#include "text/numbers/number_reader.hpp"
 #include "text/text.hpp"
 
 namespace waybill::codec {
@@ -63,7 +63,7 @@ Result<std::string> number_in_text(std::string_view text, bool integer_expected)
   std::string number =
       concat(negative ? "-" : "", whole.empty() ? "0" : whole, fraction.empty() ? "" : ".", fraction, rest);
   const char* end = number.data() + number.size();
-  return json::skip_number(number.data(), end) == end ? number : std::string();
+  return skip_number(number.data(), end) == end ? number : std::string();
 }
 
 }  // namespace waybill::codec

@@ -20,8 +20,8 @@ inline void assign_short(std::string& text, std::uint64_t first, std::uint64_t s
   std::string& made = *std::construct_at(&text, "...............", longest_short_string);
   char* const bytes = made.data();
   made.erase(size % json::lane_count);
-  json::digits::store(bytes, first);
-  json::digits::store(bytes + 8, second);
+  digits::store(bytes, first);
+  digits::store(bytes + 8, second);
   bytes[size] = '\0';
 }
 
@@ -54,15 +54,15 @@ WAYBILL_APART const char* read_special_string(const char* at, const char* stop, 
   if (left > lane_count) [[likely]] {
     const Lanes::Mask found = Lanes::special(first);
     if (found == 0 || first[json::first_lane(found)] != '"') return read_long_string(at, bounds, text);
-    assign_short(text, json::digits::load(first), json::digits::load(first + 8), json::first_lane(found));
+    assign_short(text, digits::load(first), digits::load(first + 8), json::first_lane(found));
     return first + json::first_lane(found) + 1;
   }
   if (bounds.end - bounds.begin < lane_count) return read_long_string(at, bounds, text);
   const Lanes::Mask found = Lanes::special(bounds.end - lane_count) >> ((lane_count + 1 - left) * Lanes::bits);
   if (found == 0 || first[json::first_lane(found)] != '"') return read_long_string(at, bounds, text);
   const char* const last_word = bounds.end - 8;
-  const std::uint64_t rest = json::digits::load(last_word) >> ((8 * (first - last_word)) & 63);
-  const std::uint64_t start = json::digits::load(std::min(first, last_word));
+  const std::uint64_t rest = digits::load(last_word) >> ((8 * (first - last_word)) & 63);
+  const std::uint64_t start = digits::load(std::min(first, last_word));
   assign_short(text, first < last_word ? start : rest, rest, json::first_lane(found));
   return first + json::first_lane(found) + 1;
 }

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "codec/step.hpp"
-#include "json/number_reader.hpp"
+#include "text/numbers/number_reader.hpp"
 
 namespace waybill::codec {
 
@@ -20,13 +20,13 @@ template <class Number>
 WAYBILL_INLINE const char* quick_number(const char* at, const char* end, void* value) noexcept {
   if constexpr (std::is_floating_point_v<Number>) {
     Number number;  // The member may be packed.
-    at = json::read_number(at, end, number);
+    at = read_number(at, end, number);
     if (at != nullptr) store(value, number);
     return at;
   } else {
     const std::uint64_t negative = std::is_signed_v<Number> && at != end && *at == '-' ? 1 : 0;
     std::uint64_t magnitude = 0;
-    at = json::read_plain_integer(at + negative, end, magnitude);
+    at = read_plain_integer(at + negative, end, magnitude);
     constexpr std::uint64_t most = std::numeric_limits<Number>::max();
     if (at == nullptr || (magnitude > most && magnitude - negative != most)) return nullptr;
     store(value, static_cast<Number>((magnitude ^ (0 - negative)) + negative));

@@ -4,8 +4,8 @@
 
 #include "codec/color_text.hpp"
 #include "codec/spellings.hpp"
-#include "json/number_reader.hpp"
 #include "json/writer.hpp"
+#include "text/numbers/number_reader.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -167,7 +167,7 @@ class Translator {
     const char* end = text->data() + text->size();
     const bool any = kind == Kind::value || kind == Kind::variant;
     const bool takes_number = any || kind == Kind::integer || kind == Kind::real || kind == Kind::duration;
-    if (!quoted && takes_number && json::skip_number(text->data(), end) == end) {
+    if (!quoted && takes_number && skip_number(text->data(), end) == end) {
       json_ += *text;
     } else if (!quoted && any && (*text == "True" || *text == "False")) {
       json_ += *text == "True" ? "true" : "false";

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "json/number_reader.hpp"
 #include "text/encoding.hpp"
+#include "text/numbers/number_reader.hpp"
 
 namespace waybill::json {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/path.hpp"
 #include "json/locator.hpp"
-#include "json/number_reader.hpp"
 #include "json/reader.hpp"
+#include "text/numbers/number_reader.hpp"
 #include "text/utf8.hpp"
 
 namespace waybill::json {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "json/digit_words.hpp"
 #include "json/documents.hpp"
-#include "json/number_reader.hpp"
+#include "text/numbers/digit_words.hpp"
+#include "text/numbers/number_reader.hpp"
 #include "value/storage.hpp"
 
 namespace waybill::json {

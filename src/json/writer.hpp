@@ -17,7 +17,7 @@
 
 #include "core/inlining.hpp"
 #include "json/lanes.hpp"
-#include "json/number_writer.hpp"
+#include "text/numbers/number_writer.hpp"
 
 namespace waybill::json {
 

@@ -15,8 +15,8 @@
 #include <dragonbox/dragonbox.h>
 #include <fast_float/fast_float.h>
 
-#include "json/number_reader.hpp"
-#include "json/number_writer.hpp"
+#include "text/numbers/number_reader.hpp"
+#include "text/numbers/number_writer.hpp"
 
 namespace waybill::json::proof {
 

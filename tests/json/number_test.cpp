@@ -8,10 +8,10 @@
 
 #include <gtest/gtest.h>
 
-#include "json/digit_vectors.hpp"
 #include "json/number_proof.hpp"
-#include "json/number_reader.hpp"
-#include "json/number_writer.hpp"
+#include "text/numbers/digit_vectors.hpp"
+#include "text/numbers/number_reader.hpp"
+#include "text/numbers/number_writer.hpp"
 
 namespace waybill::json {
 namespace {

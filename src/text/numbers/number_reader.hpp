@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "json/digit_words.hpp"
+#include "text/numbers/digit_words.hpp"
 #include "text/text.hpp"
 
-namespace waybill::json {
+namespace waybill {
 
 /// The end of the number at `at`, or null if it breaks RFC 8259's grammar, as `01`, `1.` and `1e` do.
 const char* skip_number(const char* at, const char* end) noexcept;
@@ -58,4 +58,4 @@ enum class Whole : std::uint8_t { yes, fraction, too_large };
 /// bits. `negative` is always set, `-0` included; `magnitude` only on `yes`.
 Whole whole_number(std::string_view number, bool& negative, std::uint64_t& magnitude) noexcept;
 
-}  // namespace waybill::json
+}  // namespace waybill

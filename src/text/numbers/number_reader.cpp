@@ -1,10 +1,10 @@
-#include "json/number_reader.hpp"
+#include "text/numbers/number_reader.hpp"
 
 #include <algorithm>
 #include <array>
 #include <limits>
 
-namespace waybill::json {
+namespace waybill {
 namespace {
 
 using namespace digits;
@@ -111,4 +111,4 @@ Whole whole_number(std::string_view number, bool& negative, std::uint64_t& magni
   return Whole::yes;
 }
 
-}  // namespace waybill::json
+}  // namespace waybill

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace waybill::json::digits {
+namespace waybill::digits {
 
 inline constexpr std::uint64_t eight_zeros = 0x3030303030303030U;
 inline constexpr std::uint32_t ten_to_8 = 100'000'000;
@@ -78,4 +78,4 @@ constexpr Product multiply(std::uint64_t a, std::uint64_t b) noexcept {
 #endif
 }
 
-}  // namespace waybill::json::digits
+}  // namespace waybill::digits

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "json/digit_words.hpp"
+#include "text/numbers/digit_words.hpp"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <emmintrin.h>
@@ -13,7 +13,7 @@
 #include <arm_neon.h>
 #endif
 
-namespace waybill::json::digits {
+namespace waybill::digits {
 
 /// One bit a byte, the first byte lowest.
 struct Marks {
@@ -197,4 +197,4 @@ namespace native = portable;
 
 #endif
 
-}  // namespace waybill::json::digits
+}  // namespace waybill::digits

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "json/digit_words.hpp"
+#include "text/numbers/digit_words.hpp"
 
-namespace waybill::json {
+namespace waybill {
 
 /// The most bytes that a call may touch at `out`.
 inline constexpr std::size_t number_room = 48;
@@ -71,4 +71,4 @@ inline char* write_number(char* out, std::int64_t number) noexcept {
 char* write_number(char* out, double number) noexcept;
 char* write_number(char* out, float number) noexcept;
 
-}  // namespace waybill::json
+}  // namespace waybill

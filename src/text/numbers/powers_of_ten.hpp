@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace waybill::json::powers_of_ten {
+namespace waybill::powers_of_ten {
 
 /// Any significand of up to 19 digits, times any of these powers, is a normal double.
 inline constexpr int lowest = -307;
@@ -75,4 +75,4 @@ inline constexpr auto as_doubles = [] {
   return table;
 }();
 
-}  // namespace waybill::json::powers_of_ten
+}  // namespace waybill::powers_of_ten

@@ -4,7 +4,7 @@
 // The interval that reads back as the number then holds at most one integer. If it does, that is the shortest decimal;
 // if not, the nearest tenth is. For the usual sizes of number the scale fits 64 bits exactly, so one multiplication
 // decides with no error at all. Dragonbox does the other sizes.
-#include "json/number_writer.hpp"
+#include "text/numbers/number_writer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,9 +14,9 @@
 
 #include <dragonbox/dragonbox.h>
 
-#include "json/digit_vectors.hpp"
+#include "text/numbers/digit_vectors.hpp"
 
-namespace waybill::json {
+namespace waybill {
 namespace {
 
 using namespace digits;
@@ -221,4 +221,4 @@ inline char* write_real(char* out, Real number) noexcept {
 char* write_number(char* out, double number) noexcept { return write_real(out, number); }
 char* write_number(char* out, float number) noexcept { return write_real(out, number); }
 
-}  // namespace waybill::json
+}  // namespace waybill

@@ -10,11 +10,11 @@
 
 #include <fast_float/fast_float.h>
 
-#include "json/digit_vectors.hpp"
-#include "json/number_reader.hpp"
-#include "json/powers_of_ten.hpp"
+#include "text/numbers/digit_vectors.hpp"
+#include "text/numbers/number_reader.hpp"
+#include "text/numbers/powers_of_ten.hpp"
 
-namespace waybill::json {
+namespace waybill {
 namespace {
 
 using namespace digits;
@@ -181,4 +181,4 @@ const char* read_number(const char* at, const char* end, float& out) noexcept {
   return end - at < window ? read_near_end(at, end, out) : read_in_window(at, end, out);
 }
 
-}  // namespace waybill::json
+}  // namespace waybill
