@@ -9,12 +9,6 @@ using detail::ObjectAccess;
 using detail::Ownership;
 using detail::PointerOperations;
 
-std::shared_ptr<void> share(const Type& type, void* object) {
-  const detail::ClassOperations& operations = detail::class_operations_of(type);
-  if (operations.share != nullptr) return operations.share(object);
-  return {object, [dispose = operations.dispose, &type](void* address) { dispose(type, address); }};
-}
-
 }  // namespace
 
 constinit const std::shared_ptr<void> no_owner;
@@ -137,7 +131,7 @@ const char* Decoder::read_class_pointer(const char* at, const Type& type, void* 
     operations.set(pointer, base, no_owner);
     return read_object(header, {actual, address}, no_owner);
   }
-  const std::shared_ptr<void> owner = share(*actual, address);
+  const std::shared_ptr<void> owner = detail::share_instance({actual, address});
   operations.set(pointer, base, owner);
   return read_object(header, {actual, address}, owner);
 }
@@ -177,7 +171,7 @@ const char* Decoder::read_pointee(const char* at, const Type& type, void* pointe
     void* made = operations.create(ready);
     std::shared_ptr<void> owner;
     if (operations.ownership == Ownership::shared) {
-      owner.reset(made, [dispose = operations.dispose, &pointee](void* address) { dispose(pointee, address); });
+      owner.reset(made, detail::SharedDeleter{&pointee, operations.dispose});
     }
     operations.set(pointer, made, owner);
     return id_at == nullptr || note_id(id_at, {&pointee, made}, owner) != nullptr ? made : nullptr;

@@ -112,7 +112,9 @@ constexpr ClassOperations make_class_operations() {
     made.create = &Access::create<T>;
     made.dispose = &dispose<T>;
     if constexpr (requires(T& object) { object.weak_from_this(); }) {
-      made.share = [](void* object) -> std::shared_ptr<void> { return std::shared_ptr<T>(static_cast<T*>(object)); };
+      made.share = [](void* object) -> std::shared_ptr<void> {
+        return std::shared_ptr<T>(static_cast<T*>(object), SharedDeleter{&type_for<T>, &dispose<T>});
+      };
     }
   }
   if constexpr (!std::is_nothrow_move_constructible_v<T>) {

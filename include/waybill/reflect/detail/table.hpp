@@ -196,6 +196,14 @@ struct ExtensionOperations {
   const Type* (*type)(const void* object);
 };
 
+/// Deletes a shared object that Waybill made. However long a chain of such owners is, it takes little of the stack.
+struct WAYBILL_API SharedDeleter {
+  const Type* type;
+  void (*dispose)(const Type& type, void* object);
+
+  void operator()(void* object) const noexcept;
+};
+
 struct ClassOperations {
   void (*describe)(ClassSketch& sketch) = nullptr;
   /// Constructs at `where`, or with `new` if that is null. Null for a class that cannot be constructed.
