@@ -167,6 +167,17 @@ Command cpp_command(const Common& common) {
           run_schema_cpp};
 }
 
+Command from_unreal_command(const Common& common) {
+  return {"schema from-unreal",
+          "PATH...",
+          "make a JSON Schema from Unreal's headers",
+          "Reads each USTRUCT, UCLASS and UENUM of the headers, or of the folders that hold them. Each property that "
+          "is left out or has no type is reported with its line.",
+          {common.output, common.max_file, common.color, common.quiet},
+          {{"waybill schema from-unreal Source -o classes.json", "describe a project's classes"}},
+          run_schema_from_unreal};
+}
+
 Command inspect_command(const Common& common) {
   return {"inspect",
           "ADDRESS",
@@ -200,6 +211,7 @@ std::vector<Command> all_commands() {
       convert_command(common),
       infer_command(common),
       cpp_command(common),
+      from_unreal_command(common),
       {"completions",
        "SHELL",
        "print completions for bash or zsh",

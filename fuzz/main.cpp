@@ -18,11 +18,12 @@ namespace {
 namespace fuzz = waybill::fuzz;
 using Target = void (*)(std::string_view input);
 
-constexpr std::array<std::pair<std::string_view, Target>, 11> targets{{
+constexpr std::array<std::pair<std::string_view, Target>, 12> targets{{
     {"json_strict", fuzz::json_strict},
     {"json", fuzz::json},
     {"classes", fuzz::classes},
     {"unreal_text", fuzz::unreal_text},
+    {"unreal_header", fuzz::unreal_header},
     {"schema", fuzz::schema},
     {"framing", fuzz::framing},
     {"log", fuzz::log},

@@ -13,6 +13,7 @@
 #include "schema/load/loading.hpp"
 #include "targets.hpp"
 #include "text/utf8.hpp"
+#include "unreal/headers/project.hpp"
 
 namespace waybill::fuzz {
 namespace {
@@ -126,8 +127,26 @@ void inference(std::string_view input) {
   for (const Value& sample : samples) {
     const std::string given = required(to_json(sample), "what was read can be written");
     const Value written = through_classes(given, root, registry);
+    // These are written in a spelling of their own.
+    const auto has_type = [&](std::string_view name) { return text.find(name) != std::string::npos; };
+    if (has_type("FDateTime") || has_type("FLinearColor") || has_type("FText") || has_type("FTimespan")) continue;
     require(keeps(written, required(from_json<Value>(given), "what is written is JSON")), "no sample loses anything",
             concat(given, "  became  ", to_json(written).value(), "  under  ", text));
+  }
+  check_header(text);
+}
+
+void unreal_header(std::string_view input) {
+  unreal::Declarations declarations;
+  unreal::scan_header(input, "Fuzz.h", declarations);
+  const Value made = unreal::schema_of_declarations(declarations);
+  for (const Error& warning : declarations.warnings.take()) check_error(warning);
+  const std::string text = required(to_json(made), "a header's schema can be written");
+  Registry registry;
+  std::vector<Error> warnings;
+  const Result<void> loaded = classes_from_json(text, {.registry = &registry, .warnings = &warnings});
+  if (!loaded && loaded.error().code() != ErrorCode::limit) {
+    require(false, "a header's schema loads", concat(loaded.error().message(), "  in  ", text));
   }
   check_header(text);
 }

@@ -16,6 +16,7 @@ void json_strict(std::string_view input);
 void json(std::string_view input);
 void classes(std::string_view input);
 void unreal_text(std::string_view input);
+void unreal_header(std::string_view input);
 /// A schema, and then perhaps a line `---` and a document to read into each of its classes.
 void schema(std::string_view input);
 /// A line with a rule, as after `frame=`, and then a peer's bytes.

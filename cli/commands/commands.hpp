@@ -14,6 +14,7 @@ Exit run_inspect(const Arguments& arguments);
 Exit run_man(const Arguments& arguments);
 Exit run_recv(const Arguments& arguments);
 Exit run_schema_cpp(const Arguments& arguments);
+Exit run_schema_from_unreal(const Arguments& arguments);
 Exit run_schema_infer(const Arguments& arguments);
 Exit run_send(const Arguments& arguments);
 

@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "input/documents.hpp"
 #include "input/input.hpp"
+#include "input/schemas.hpp"
 #include "input/splitter.hpp"
 #include "output/console.hpp"
 #include "output/display.hpp"
@@ -73,7 +74,7 @@ Exit run_schema_infer(const Arguments& arguments) {
 Exit run_schema_cpp(const Arguments& arguments) {
   const std::string name = arguments.operands.empty() ? "-" : arguments.operands[0];
   Buffer text;
-  if (const Result<void> read = read_whole(name, text, arguments.max_file.value_or(limits::max_file)); !read) {
+  if (const Result<void> read = read_schema_text(name, text, arguments.max_file.value_or(limits::max_file)); !read) {
     return fail(read.error());
   }
   Registry registry;

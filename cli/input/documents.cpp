@@ -6,6 +6,7 @@
 #include "codec/message.hpp"
 #include "core/path.hpp"
 #include "input/input.hpp"
+#include "input/schemas.hpp"
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
 #include "reflect/instances.hpp"
@@ -62,7 +63,8 @@ Documents::Documents(DocumentRules rules) : rules_(std::move(rules)) {
 Exit Documents::prepare() {
   if (rules_.schema.empty()) return Exit::done;
   Buffer text;
-  if (const Result<void> read = read_whole(rules_.schema, text, limits::max_file); !read) return fail(read.error());
+  if (const Result<void> read = read_schema_text(rules_.schema, text, limits::max_file); !read)
+    return fail(read.error());
   registry_ = std::make_unique<Registry>();
   options_.registry = registry_.get();
   std::vector<Error> warnings;

@@ -10,6 +10,7 @@
 
 #include "commands/commands.hpp"
 #include "input/input.hpp"
+#include "input/schemas.hpp"
 #include "inspect/capture.hpp"
 #include "inspect/http_server.hpp"
 #include "inspect/json_text.hpp"
@@ -41,7 +42,7 @@ std::string random_token() {
 /// The page makes its forms from the schema's text. Loading it here refuses what the other commands would refuse.
 Exit read_schema(const std::string& file, std::string& compact) {
   Buffer text;
-  if (const Result<void> read = read_whole(file, text, limits::max_file); !read) return fail(read.error());
+  if (const Result<void> read = read_schema_text(file, text, limits::max_file); !read) return fail(read.error());
   Registry registry;
   std::vector<Error> warnings;
   const Result<const Type*> root =

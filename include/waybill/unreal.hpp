@@ -5,5 +5,6 @@
 #include <waybill/unreal/color.hpp>
 #include <waybill/unreal/geometry.hpp>
 #include <waybill/unreal/guid.hpp>
+#include <waybill/unreal/names.hpp>
 #include <waybill/unreal/text.hpp>
 #include <waybill/unreal/time.hpp>

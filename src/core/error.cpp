@@ -11,7 +11,8 @@ namespace {
 
 std::string compose(const Place& place, const std::string& reason) {
   std::string text = place.source;
-  if (place.line != 0) text += concat(text.empty() ? "" : ":", place.line, ":", place.column);
+  if (place.line != 0) text += concat(text.empty() ? "" : ":", place.line);
+  if (place.line != 0 && place.column != 0) text += concat(":", place.column);
   if (!text.empty()) text += ": ";
   if (!place.path.empty()) text += concat(shortened(place.path, 240), ": ");
   return printable(text + reason);

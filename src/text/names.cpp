@@ -98,6 +98,11 @@ std::string_view without_class_suffix(std::string_view name) noexcept {
   return name.ends_with("_C") || name.ends_with("_c") ? name.substr(0, name.size() - 2) : name;
 }
 
+std::string_view without_engine_prefix(std::string_view name) noexcept {
+  const bool has_prefix = name.starts_with('U') || name.starts_with('A') || name.starts_with('F');
+  return has_prefix && name.size() > 2 && is_upper(name[1]) && is_lower(name[2]) ? name.substr(1) : name;
+}
+
 std::string camel_case(std::string_view name) { return respelled(name, "", false, true); }
 std::string pascal_case(std::string_view name) { return respelled(name, "", true, true); }
 std::string snake_case(std::string_view name) { return respelled(name, "_", false, false); }

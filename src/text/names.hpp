@@ -16,6 +16,8 @@ std::string_view without_member_suffix(std::string_view key) noexcept;
 std::string_view without_scope(std::string_view name) noexcept;
 /// `BP_Cmd` for the generated class `BP_Cmd_C`.
 std::string_view without_class_suffix(std::string_view name) noexcept;
+/// `PlayerState` for `UPlayerState`, and `Hit` for `FHit`. `UIState` and `FPSCounter` may have no prefix, and stay.
+std::string_view without_engine_prefix(std::string_view name) noexcept;
 
 std::string camel_case(std::string_view name);
 std::string pascal_case(std::string_view name);

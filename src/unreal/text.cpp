@@ -55,12 +55,39 @@ int rank_of(std::string_view culture) {
   return culture.size() == 2 ? 2 : 1;
 }
 
+/// An FText as its three parts, which is how asset tools export one.
+Result<Text> text_from_parts(const Value& parts) {
+  Text text;
+  for (const auto [key, value] : parts.members()) {
+    std::string* part = nullptr;
+    if (equal_ignoring_case(key, "Namespace")) part = &text.name_space;
+    if (equal_ignoring_case(key, "Key")) part = &text.key;
+    if (equal_ignoring_case(key, "SourceString")) part = &text.text;
+    // This is the source string in the exporter's language, which the engine looks up again by the key.
+    if (equal_ignoring_case(key, "LocalizedString")) continue;
+    if (part == nullptr) {
+      return Error(ErrorCode::unknown_key, concat("this object is not a Text: beside SourceString it may have "
+                                                  "Namespace and Key, and not ",
+                                                  in_quotes(key)));
+    }
+    Result<std::string> given = value.is_null() ? std::string() : value.get<std::string>();
+    if (!given) return within_path(key_step(key), given.error());
+    *part = std::move(*given);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string Converter<Text>::to(const Text& text) {
+  using codec::quoted_for_unreal;
   const Macro* macro = macro_of(text.text);
-  const bool reads_back = macro == nullptr || (!macro->has_text && from(text.text));
-  return reads_back ? text.text : concat("INVTEXT(", codec::quoted_for_unreal(text.text), ")");
+  if (macro != nullptr && !macro->has_text && !text.invariant && from(text.text)) return text.text;
+  if (!text.key.empty() || !text.name_space.empty()) {
+    return concat("NSLOCTEXT(", quoted_for_unreal(text.name_space), ", ", quoted_for_unreal(text.key), ", ",
+                  quoted_for_unreal(text.text), ")");
+  }
+  return macro != nullptr || text.invariant ? concat("INVTEXT(", quoted_for_unreal(text.text), ")") : text.text;
 }
 
 Result<Text> Converter<Text>::from(std::string text) {
@@ -75,12 +102,15 @@ Result<Text> Converter<Text>::from(std::string text) {
   }
   if (!macro->has_text) parts.push_back(std::move(text));
   parts.insert(parts.begin(), 3 - parts.size(), std::string());
-  return Text{std::move(parts[2]), std::move(parts[0]), std::move(parts[1])};
+  return Text{std::move(parts[2]), std::move(parts[0]), std::move(parts[1]), {}, macro->arguments == 1};
 }
 
-Result<Text> Converter<Text>::from_object(const Value& cultures) {
+Result<Text> Converter<Text>::from_object(const Value& parts) {
+  for (const auto [key, value] : parts.members()) {
+    if (equal_ignoring_case(key, "SourceString")) return text_from_parts(parts);
+  }
   Text text;
-  for (const auto [culture, value] : cultures.members()) {
+  for (const auto [culture, value] : parts.members()) {
     if (!is_culture(culture)) {
       return Error(ErrorCode::type_mismatch,
                    concat("this object is not a Text: ", in_quotes(culture), " is not a culture, such as en or pt-BR"));

@@ -17,7 +17,7 @@ USES: dict[str, set[str]] = {
     "reflect": {"value"},
     "json": {"value"},
     "codec": CODEC,
-    "schema": CODEC,
+    "schema": CODEC | {"unreal"},
     "unreal": CODEC,
     "frame": set(),
     "transport": {"frame"},

@@ -1,1 +1,1 @@
-waybill_add_test(unreal SOURCES forms_test.cpp files_test.cpp LIBRARIES waybill::json)
+waybill_add_test(unreal SOURCES forms_test.cpp files_test.cpp headers_test.cpp LIBRARIES waybill::json)

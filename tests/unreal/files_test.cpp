@@ -97,7 +97,8 @@ TEST(UnrealFiles, ADataTableLoadsIntoRows) {
   EXPECT_EQ(quality.PrimaryData.Caption.text, "Overall Quality");
   EXPECT_EQ(quality.PrimaryData.Caption.key, "3D05344D4AC20700809DC9B76E80BC28");
   EXPECT_EQ(quality.PrimaryData.Padding.Right, 30);
-  EXPECT_EQ(*to_json(quality.Combobox.Members), R"(["Low","Medium","High","Epic","Cinematic"])");
+  EXPECT_EQ(quality.Combobox.Members,
+            (std::vector<unreal::Text>{{"Low"}, {"Medium"}, {"High"}, {"Epic"}, {"Cinematic"}}));
   EXPECT_TRUE(rows[3].SettingsPicker.PrimaryData.bStartOnNextColumn);
 }
 

@@ -87,7 +87,7 @@ TEST(UnrealTypes, AreWrittenAsTheConverterWritesThem) {
   EXPECT_EQ(for_unreal(Guid{0xD3B60030, 1, 0xAB, 0xFFFFFFFF}), R"("D3B6003000000001000000ABFFFFFFFF")");
   EXPECT_EQ(for_unreal(DateTime(std::chrono::sys_days(2020y / 1 / 2) + 3h + 500ms)), R"("2020-01-02T03:00:00.500Z")");
   EXPECT_EQ(for_unreal(Timespan(26h + 3min + 4500ms)), R"("+00000001.02:03:04.500000000")");
-  EXPECT_EQ(for_unreal(Text{"Apply", "Menu", "K1"}), R"("Apply")");
+  EXPECT_EQ(for_unreal(Text{"Apply"}), R"("Apply")");
 }
 
 TEST(UnrealTypes, AColourIsAlsoReadFromHexadecimal) {
@@ -133,17 +133,40 @@ TEST(UnrealTypes, TimesCoverUnrealsWholeRange) {
 TEST(UnrealTypes, ATextIsReadFromItsMacrosAndFromCultures) {
   expect_all_read_as(
       read_as<Text>, R"x("Say \"é\" (1, 2)\n")x",
-      {R"x("NSLOCTEXT(\"Menu\", \"K1\", \"Say \\\"é\\\" (1, 2)\\n\")")x",
-       R"x("INVTEXT( \"Say \\\"\\u00e9\\\" (1, 2)\\n\" )")x",
-       R"x({"fr":"Dire","en-GB":"Utter","en":"Say \"é\" (1, 2)\n"})x", R"x({"ja":"Say \"é\" (1, 2)\n","fr":""})x"});
+      {R"x({"fr":"Dire","en-GB":"Utter","en":"Say \"é\" (1, 2)\n"})x", R"x({"ja":"Say \"é\" (1, 2)\n","fr":""})x"});
   const Text named = from_json<Text>(R"x("NSLOCTEXT(\"Menu\",\"K1\",\"Apply\")")x").value();
   EXPECT_EQ(named.name_space + " " + named.key + " " + named.text, "Menu K1 Apply");
   EXPECT_EQ(from_json<Text>(R"({"en":"Apply","fr":"Appliquer"})")->cultures.at(1).second, "Appliquer");
-  expect_refusals(read_as<Text>, {{R"x("NSLOCTEXT(\"a\", \"b\")")x", "takes 3 strings"},
-                                  {R"({"SourceString":"a"})", "is not a culture"}});
+  expect_refusals(read_as<Text>,
+                  {{R"x("NSLOCTEXT(\"a\", \"b\")")x", "takes 3 strings"}, {R"({"Source":"a"})", "is not a culture"}});
   for (const char* text : {R"x(INVTEXT("a\n"))x", "NSLOCTEXT(", R"x(LOCTABLE("/Game/T", "K"))x", "LOCTABLE(", ""}) {
     EXPECT_EQ(from_json<Text>(*to_json(Text{text}))->text, text);
   }
+}
+
+TEST(UnrealTypes, ATextKeepsItsKeyThroughLoadingAndSaving) {
+  expect_all_read_as(read_as<Text>, R"x("NSLOCTEXT(\"Menu\", \"K7\", \"Say \\\"é\\\"\\n\")")x",
+                     {R"x("NSLOCTEXT( \"Menu\",\"K7\", \"Say \\\"\\u00e9\\\"\\n\" )")x",
+                      R"({"Namespace":"Menu","Key":"K7","SourceString":"Say \"é\"\n"})",
+                      R"({"sourceString":"Say \"é\"\n","key":"K7","namespace":"Menu","LocalizedString":"Dire"})"});
+  expect_readings(read_as<Text>, {{R"x("INVTEXT(\"Quit\")")x", R"x("INVTEXT(\"Quit\")")x"}});
+  expect_refusals(read_as<Text>, {{R"({"SourceString":"a","Flags":1})", R"(and not "Flags")"}});
+}
+
+TEST(UnrealTypes, NamesPathsAndWholeNumbersKeepUnrealsForms) {
+  EXPECT_EQ(read_as<IntPoint>(R"x("(X=3,Y=-4)")x"), R"({"x":3,"y":-4})");
+  EXPECT_EQ(read_as<IntVector>(R"({"X":1,"Y":2,"Z":3})"), R"({"x":1,"y":2,"z":3})");
+  EXPECT_EQ(read_as<Vector4>(R"({"x":0.5})"), R"({"x":0.5,"y":0,"z":0,"w":1})");
+  EXPECT_EQ(from_json<Matrix>(R"({"WPlane":{"X":5,"Y":0,"Z":0,"W":1}})")->wPlane.x, 5);
+  expect_all_read_as(read_as<GameplayTag>, R"({"tagName":"Weapon.Rifle"})",
+                     {R"({"TagName":"Weapon.Rifle"})", R"x("(TagName=\"Weapon.Rifle\")")x"});
+  expect_all_read_as(read_as<Key>, R"("SpaceBar")", {R"("SpaceBar")", R"({"KeyName":"SpaceBar"})"});
+  expect_all_read_as(read_as<ObjectPath>, R"("/Game/Hall.Hall:Door")",
+                     {R"("/Game/Hall.Hall:Door")", R"({"AssetPathName":"/Game/Hall.Hall","SubPathString":"Door"})",
+                      R"({"assetPath":{"packageName":"/Game/Hall","assetName":"Hall"},"subPathString":"Door"})"});
+  EXPECT_EQ(from_json<ObjectPath>(R"("None")")->path, "");
+  EXPECT_EQ(*to_json(ObjectPath()), R"("None")");
+  expect_refusals(read_as<ObjectPath>, {{R"({"Health":3})", "read it into a pointer or a Value"}});
 }
 
 TEST(StructText, GivesAnyStructItsFields) {
@@ -157,7 +180,8 @@ TEST(StructText, GivesAnyStructItsFields) {
       R"x((Pose_4_9F0C1B2A4D3E5F60718293A4B5C6D7E8=EStance::Crouch,bReady=True,Title=NSLOCTEXT("a", "b", "Hi, :)"),)x"
       R"x(Tint=#F80,Aim=(X=1),Items=((Name="a\"=(,",Count=2.000),(),(Name=12)),Slots=((3, "c"),(4,None))))x";
   EXPECT_EQ(read_as<Loadout>(*to_json(text)),
-            R"x({"Pose":"Crouch","bReady":true,"Title":"Hi, :)","Tint":{"b":0,"g":136,"r":255,"a":255},)x"
+            R"x({"Pose":"Crouch","bReady":true,"Title":"NSLOCTEXT(\"a\", \"b\", \"Hi, :)\")",)x"
+            R"x("Tint":{"b":0,"g":136,"r":255,"a":255},)x"
             R"x("Aim":{"x":1,"y":0},"Items":[{"Name":"a\"=(,","Count":2},{"Name":"","Count":1},)x"
             R"x({"Name":"12","Count":1}],"Slots":{"3":"c","4":"None"}})x");
   EXPECT_EQ(read_as<Loadout>(R"x("(Items=,Slots=(),Aim=None)")x"), *to_json(Loadout()));

@@ -8,7 +8,7 @@
 
 namespace waybill::unreal {
 
-/// An FText. It is written and compared as `text` alone, since Unreal would display anything more as it stands.
+/// An FText. It is written with whatever it has besides `text`, and compared by `text` alone.
 struct Text {
   /// What is displayed. Of an object keyed by culture: the English text, or else the first.
   std::string text{};
@@ -17,6 +17,8 @@ struct Text {
   std::string key{};
   /// Each culture and its text, of an object such as `{"en":"Apply","fr":"Appliquer"}`.
   std::vector<std::pair<std::string, std::string>> cultures{};
+  /// Of `INVTEXT("text")`, which is never translated.
+  bool invariant = false;
 
   bool operator==(const Text& other) const noexcept { return text == other.text; }
 };
@@ -28,5 +30,5 @@ struct WAYBILL_API waybill::Converter<waybill::unreal::Text> {
   using As = std::string;
   static As to(const unreal::Text& text);
   static Result<unreal::Text> from(As text);
-  static Result<unreal::Text> from_object(const Value& cultures);
+  static Result<unreal::Text> from_object(const Value& parts);
 };

@@ -12,6 +12,7 @@
 #include "schema/describe/describing.hpp"
 #include "schema/keywords.hpp"
 #include "text/text.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill {
 namespace schema {
@@ -156,6 +157,7 @@ Value Describing::use(const Type& type) {
 }
 
 Value Describing::definition(const Type& type) {
+  if (const unreal::EngineType* engine = unreal::engine_type_of(type)) return unreal::schema_of_engine_type(*engine);
   if (is_class_pointer(type)) return of_class_pointer(type);
   switch (form_of(type)) {
     case Form::boolean: return of_type("boolean");

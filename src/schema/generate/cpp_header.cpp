@@ -4,6 +4,7 @@
 #include "schema/generate/cpp_text.hpp"
 #include "schema/generate/generating.hpp"
 #include "text/text.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill::schema {
 namespace {
@@ -126,7 +127,7 @@ std::string Generating::aliases_text() {
     text += concat(comment, "using ", type_names_.take(type_identifier(name)), " = ", type_text(shape), ";\n");
   };
   for (const Shape& shape : model_->shapes) {
-    if (!shape.name.empty()) add(shape, shape.name);
+    if (!shape.name.empty() && unreal::engine_type_in(*shape.node) == nullptr) add(shape, shape.name);
   }
   const Shape* root = model_->root;
   if (root != nullptr && root->name.empty()) add(*root, root->kind == Kind::variant ? "Message" : "Root");
@@ -161,7 +162,8 @@ Result<std::string> Generating::header(std::string_view source) {
 
   std::string text = concat("// Written by `waybill schema cpp` from ", string_literal(source), ".\n#pragma once\n\n");
   for (const std::string_view header : includes_) text += concat("#include <", header, ">\n");
-  text += concat(includes_.empty() ? "" : "\n", "#include <waybill/json.hpp>\n\n");
+  text += concat(includes_.empty() ? "" : "\n", "#include <waybill/json.hpp>\n",
+                 uses_unreal_types_ ? "#include <waybill/unreal.hpp>\n\n" : "\n");
   // A converter is at global scope, and must come before the classes that use it.
   text += converters.empty() ? in_namespace(enums + classes) : in_namespace(enums) + converters + in_namespace(classes);
   text.pop_back();

@@ -7,6 +7,7 @@
 #include "schema/generate/cpp_text.hpp"
 #include "schema/generate/generating.hpp"
 #include "text/text.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill::schema {
 namespace {
@@ -36,6 +37,19 @@ std::optional<std::string> scalar_literal(Form form, const Value& value) {
   if (form == Form::string && value.is_string()) return string_literal(text_of(value));
   if ((form == Form::value || form == Form::nothing) && value.is_null()) return "{}";
   return detail::is_integer(form) || detail::is_real(form) ? number_literal(form, value) : std::nullopt;
+}
+
+/// For a type of <waybill/unreal.hpp>, if the value is a fresh one or the type holds only numbers.
+std::optional<std::string> engine_literal(const Type& type, const Value& value) {
+  if (unreal::is_fresh(type, value)) return "{}";
+  if (!value.is_object() || type.fields().size() != value.size()) return std::nullopt;
+  std::string text;
+  for (const Field* field : unreal::fields_as_constructed(type)) {
+    const std::optional<std::string> part = scalar_literal(detail::form_of(field->type()), value[field->key()]);
+    if (!part) return std::nullopt;
+    text += concat(text.empty() ? "{" : ", ", *part);
+  }
+  return text.empty() ? std::nullopt : std::optional(text + "}");
 }
 
 }  // namespace
@@ -95,6 +109,10 @@ std::string Generating::spell(const Shape& shape) {
       return standard("memory", concat(ownership_names[static_cast<std::size_t>(shape.ownership)], "_ptr"), shape);
     case Kind::compiled: break;
   }
+  if (const unreal::EngineType* engine = unreal::engine_type_of(*shape.type)) {
+    uses_unreal_types_ = true;
+    return std::string(engine->cpp_name);
+  }
   const Form form = detail::form_of(*shape.type);
   if (detail::is_integer(form)) return includes_.insert("cstdint"), concat("std::", shape.type->name(), "_t");
   if (form == Form::string) return includes_.insert("string"), "std::string";
@@ -120,7 +138,9 @@ std::string Generating::initialiser(const Shape& shape, const Value& value) {
 
 std::optional<std::string> Generating::literal(const Shape& shape, const Value& value) {
   switch (shape.kind) {
-    case Kind::compiled: return scalar_literal(detail::form_of(*shape.type), value);
+    case Kind::compiled:
+      if (unreal::engine_type_of(*shape.type) != nullptr) return engine_literal(*shape.type, value);
+      return scalar_literal(detail::form_of(*shape.type), value);
     case Kind::checked: return literal(*shape.parts[0], value);
     case Kind::pointer: return value.is_null() ? std::optional<std::string>("{}") : std::nullopt;
     case Kind::optional: {

@@ -73,6 +73,7 @@ class Generating {
   std::unordered_set<const Class*> virtual_;
   std::string forward_declarations_;
   std::size_t parts_left_ = 0;
+  bool uses_unreal_types_ = false;
 };
 
 /// Whether the member is a `std::optional` or pointer that is left out while it is empty.

@@ -108,6 +108,7 @@ Seen& Inference::class_named(std::string_view name, std::size_t& number) {
 
 void Inference::observe(Seen& position, const Value& value) {
   Seen& seen = current(position);
+  if (seen.engine_types != 0 && !value.is_null()) seen.engine_types &= unreal::engine_types_like(value);
   if (value.is_array()) {
     if (seen.elements == nullptr) {
       seen.elements = &fresh(&seen == root_ && names_rows_ ? seen.name : element_name(seen.name));
@@ -171,6 +172,7 @@ void Inference::join_keys(Seen& into, Seen& from) {
 void Inference::merge(Seen& into, Seen& from) {
   if (&into == &from) return;
   into.found |= from.found;
+  into.engine_types &= from.engine_types;
   into.objects += from.objects;
   into.envelopes.merge(from.envelopes);
   join_keys(into, from);

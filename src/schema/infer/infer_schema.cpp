@@ -76,6 +76,7 @@ class Drafting {
       Value made = of_class(seen);
       document["$defs"][name_by_class_.at(&seen)] = std::move(made);
     }
+    for (const auto [name, definition] : engine_definitions_.members()) document["$defs"][name] = definition;
     return document;
   }
 
@@ -99,9 +100,16 @@ class Drafting {
 
   Value of_class(const Seen& seen) {
     Value schema = Value::object({{"type", "object"}, {"properties", Value::object()}});
+    std::vector<std::string_view> keys;
+    for (const Seen::Key& key : seen.keys) keys.push_back(key.text);
+    const bool are_reals = unreal::are_keys_of_reals(keys);
     for (const Seen::Key& key : seen.keys) {
       const Seen& position = current(*key.seen);
       Value property = of_position(position, 0);
+      // Unreal writes 2.0 as 2.
+      if (are_reals && property == of_type("integer") && (position.found & Seen::beyond_double) == 0) {
+        property = of_type("number");
+      }
       if (key.count == seen.objects) {
         schema["required"].push_back(key.text);
       } else if ((position.found & Seen::null) == 0) {
@@ -122,6 +130,11 @@ class Drafting {
   }
 
   Value of_position(const Seen& seen, std::size_t depth) {
+    const unreal::EngineType* engine = unreal::first_engine_type(seen.engine_types);
+    if (engine != nullptr && !names_.has(unreal::definition_name_of(*engine))) {
+      const Value one = unreal::use_engine_type(*engine, engine_definitions_);
+      return (seen.found & Seen::null) != 0 ? any_of(Value::array({one, of_type("null")})) : one;
+    }
     Value forms = Value::array();
     if (depth > deepest_containers || !add_scalars(seen.found, forms)) return Value::object();
     if (seen.elements != nullptr) forms.push_back(of_container("array", "items", seen.elements, depth));
@@ -145,6 +158,7 @@ class Drafting {
   std::unordered_set<std::string, InputHash> folded_;
   std::unordered_map<const Seen*, std::string> name_by_class_;
   std::vector<const Seen*> defined_;
+  Value engine_definitions_;
 };
 
 }  // namespace

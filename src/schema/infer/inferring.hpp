@@ -12,6 +12,7 @@
 #include <waybill/value/value.hpp>
 
 #include "core/hash.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill::schema {
 
@@ -44,6 +45,8 @@ struct Seen {
   /// Whether that is a name for envelopes, which must stay as it is.
   bool is_named = false;
   unsigned found = 0;
+  /// Those of Unreal's types that every value but null could be.
+  unreal::EngineTypes engine_types = ~unreal::EngineTypes();
   std::size_t objects = 0;
   std::list<Key> keys{};
   std::unordered_map<std::string_view, std::list<Key>::iterator, InputHash> by_key{};

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include <waybill/codec/convert.hpp>
+#include <waybill/unreal/headers.hpp>
 
 #include "core/files.hpp"
 #include "reflect/state.hpp"
@@ -94,6 +95,12 @@ Result<const Type*> load(std::string_view text, std::string source, const Schema
 }  // namespace schema
 
 Result<void> load_classes(const std::filesystem::path& path, const SchemaOptions& options) {
+  if (unreal::is_source(path)) {
+    std::vector<Error> warnings;
+    const Result<Value> read = unreal::schema_from_headers({path}, {&warnings, options.max_file});
+    if (const Result<void> told = schema::report(warnings, options); !told) return told;
+    return read ? classes_from_value(*read, options) : read.error();
+  }
   Buffer text;
   if (const Result<void> read = read_file(path, text, options.max_file); !read) return read;
   return schema::load_named_classes({text.view(), path_text(path)}, options);

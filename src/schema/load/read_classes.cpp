@@ -3,6 +3,7 @@
 
 #include "schema/load/reading.hpp"
 #include "text/text.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill::schema {
 namespace {
@@ -54,7 +55,7 @@ void Reading::name_definitions() {
 }
 
 bool Reading::is_class(const Value& node) {
-  if (!node.is_object()) return false;
+  if (!node.is_object() || unreal::engine_type_in(node) != nullptr) return false;
   if (const auto known = is_class_.find(&node); known != is_class_.end()) return known->second;
   const bool found = looks_like_class(node);
   return is_class_[&node] = found;

@@ -6,6 +6,7 @@
 #include "schema/load/reading.hpp"
 #include "schema/validate/validator.hpp"
 #include "text/text.hpp"
+#include "unreal/engine_types.hpp"
 
 namespace waybill::schema {
 namespace {
@@ -108,6 +109,7 @@ Shape& Reading::read_shape(const Value& node, std::string_view hint) {
   if (node == false) document_->warn(node, "the schema false is not enforced here: any value is taken");
   if (count_of(node["x-compiled"]) - 1 < compiled_.size())
     return compiled(*compiled_[count_of(node["x-compiled"]) - 1]);
+  if (const unreal::EngineType* engine = unreal::engine_type_in(node)) return compiled(*engine->type);
   if (Shape* pointer = read_pointer(node, hint)) return *pointer;
   if (Shape* enumeration = read_open_enum(node, hint)) return *enumeration;
   bool nullable = (types_in(node) & null_type) != 0 || node["nullable"] == true;
