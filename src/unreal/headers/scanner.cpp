@@ -260,7 +260,7 @@ class Scanner {
     if (!declaration.empty()) made.line = declaration[0].line;
     if (made.description.empty() && !tokens.empty()) made.description = comment_text(tokens[0].trailing_comment);
     std::optional<TypeName> type = take_type(declaration);
-    if (!take(tokens, ";") || !type || !read_declarator(declaration, made)) {
+    if (!type || !read_declarator(declaration, made) || !take(tokens, ";")) {
       warn(made.line, concat(made.name.empty() ? "a property of " : "", record.name, made.name.empty() ? "" : "::",
                              made.name, " is left out, since its declaration could not be read"));
       return;
