@@ -20,24 +20,9 @@ namespace {
 
 using Mode = cli::Splitter::Mode;
 
-class Pipe final : public cli::TextSource {
- public:
-  Pipe(std::string_view bytes, std::size_t piece_size) : TextSource("pipe"), rest_(bytes), piece_size_(piece_size) {}
-
-  Result<std::string_view> read_bytes() override {
-    const std::string_view piece = rest_.substr(0, piece_size_);
-    rest_.remove_prefix(piece.size());
-    return piece;
-  }
-
- private:
-  std::string_view rest_;
-  std::size_t piece_size_;
-};
-
 /// Each piece with its place, a line each. Nothing after a fault in the encoding, which may cost a whole read.
 std::optional<std::string> split(std::string_view input, std::size_t piece_size, Mode mode, bool opens_arrays) {
-  Pipe pipe(input, piece_size);
+  cli::TextInMemory pipe(input, piece_size);
   cli::Splitter splitter(pipe, mode, limits::max_message, opens_arrays);
   std::string found;
   for (;;) {

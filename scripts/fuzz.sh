@@ -15,7 +15,8 @@ for target in "$@"; do
 done
 
 # llvm-19 has the program that names the functions in a report.
-need clang-19 libclang-rt-19-dev llvm-19 g++ cmake ninja-build libfast-float-dev libdragonbox-dev libsimdjson-dev
+need clang-19 libclang-rt-19-dev llvm-19 g++ cmake ninja-build libfast-float-dev libdragonbox-dev rapidjson-dev \
+  libsimdjson-dev
 configure fuzz
 build fuzz fuzz_test
 

@@ -17,7 +17,7 @@ main_job() {
   cmake -S consumer -B "$1" -G Ninja -DCMAKE_PREFIX_PATH="$2" -DPROGRAM=sending -DCOMPONENT=waybill --log-level=NOTICE
   cmake --build "$1"
   "$1/consumer"
-  ls "$2"/share/doc/waybill/notices/{boost,cli11,dragonbox,fast_float,uplot}.txt
+  ls "$2"/share/doc/waybill/notices/{boost,cli11,dragonbox,fast_float,rapidjson,uplot}.txt
 }
 
 say "From the tarball"

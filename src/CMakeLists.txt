@@ -10,6 +10,7 @@ add_subdirectory(value)
 add_subdirectory(reflect)
 add_subdirectory(json)
 add_subdirectory(codec)
+add_subdirectory(codec/dynamic)
 add_subdirectory(unreal)
 add_subdirectory(schema)
 # In a large unit the compiler's budget for inlining runs out, so the hottest loops are compiled alone.

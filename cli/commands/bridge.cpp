@@ -6,15 +6,16 @@
 #include <filesystem>
 #include <thread>
 
+#include <waybill/codec/json_text.hpp>
+
 #include "commands/commands.hpp"
-#include "frame/json_scan.hpp"
-#include "json/reader.hpp"
 #include "output/outlet.hpp"
 #include "output/watch.hpp"
 #include "recordings.hpp"
 #include "system.hpp"
 #include "text/bytes.hpp"
 #include "text/file_names.hpp"
+#include "text/json/lexical.hpp"
 #include "text/quantities.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
@@ -32,9 +33,9 @@ constexpr int most_attempts = 3;
 
 bool is_json(std::string_view text) {
   const std::string_view bare = trimmed(text);
-  if (bare.size() < 2 || !opens_container(bare.front()) || text.find('\0') != std::string_view::npos) return false;
-  json::Reader reader;
-  return reader.finish(reader.skip_value(reader.start(bare))) && is_utf8(text);
+  if (bare.size() < 2 || !json::opens_container(bare.front()) || text.find('\0') != std::string_view::npos)
+    return false;
+  return check_json(bare) && is_utf8(text);
 }
 
 std::string_view bytes_in(const Delivery& delivery) {

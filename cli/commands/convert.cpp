@@ -1,92 +1,105 @@
-#include <algorithm>
+#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include <waybill/codec/json_text.hpp>
+
 #include "commands/commands.hpp"
 #include "input/documents.hpp"
 #include "input/input.hpp"
-#include "json/layout.hpp"
-#include "json/locator.hpp"
-#include "json/reader.hpp"
+#include "input/splitter.hpp"
 #include "output/console.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
 #include "system.hpp"
+#include "text/encoding.hpp"
+#include "text/file_names.hpp"
+#include "text/json/layout.hpp"
+#include "text/json/lexical.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {
 
-/// Rewrites a list element by element: JSON Lines, or the rows of an array whose class is named.
-class Rows {
+/// Rewrites a file as one document, or element by element: JSON Lines, or the rows of an array whose class is named.
+class Conversion {
  public:
-  Rows(Documents& documents, const DocumentRules& rules, std::string_view text)
-      : documents_(&documents), reader_(rules.strict, rules.max_depth), first_(reader_.start(text)) {}
+  Conversion(Documents& documents, const DocumentRules& rules, std::string_view text, Buffer& out)
+      : documents_(&documents),
+        checking_{.strict = rules.strict, .max_depth = rules.max_depth},
+        text_(text),
+        out_(&out) {}
 
-  /// An empty array counts: it is a table with no rows.
-  [[nodiscard]] bool is_array_of_objects() const {
-    if (first_ == nullptr || reader_.peek(first_) != '[') return false;
-    const char inside = reader_.peek(reader_.skip_space(first_ + 1));
-    return inside == '{' || inside == ']';
+  Result<void> document() {
+    if (!documents_->takes_rows() || shape() != Shape::table) return documents_->rewrite(text_, *out_, warnings_);
+    const Result<void> valid = check_json(text_, checking_);
+    return valid ? rows(true) : valid;
   }
 
-  [[nodiscard]] bool is_one_value() const {
-    json::Reader trial(reader_.strict(), reader_.depth_left());
-    return trial.finish(trial.skip_value(trial.start({first_, reader_.end()})));
+  /// A file that is only named for lines may hold the whole list as one array, as it may for `load`.
+  Result<void> lines(bool only_named) {
+    const Shape first = shape();
+    const bool one_array = first != Shape::other && check_json(text_, checking_);
+    if (!documents_->expects_list()) return rows(one_array && (only_named || first == Shape::table));
+
+    const Result<void> as_elements = documents_->rewrite_elements(text_, *out_, warnings_);
+    if (as_elements || one_array || first == Shape::other) return as_elements;
+    // Each line may be a list of its own. If both readings fail, the one that got further is the likelier.
+    warnings_.clear();
+    const Result<void> as_lists = rows(false);
+    return as_lists || as_lists.error().line() >= as_elements.error().line() ? as_lists : as_elements;
   }
 
-  Result<void> rewrite(bool lines, Buffer& out, std::vector<Error>& warnings) {
-    if (first_ == nullptr) return reader_.error();
-    json::Locator locator(reader_.begin(), reader_.begin(), reader_.end(), {});
-    std::optional<Error> fault;
-    const auto rewrite_row = [&](const char* at) -> const char* {
-      const char* const after = reader_.skip_value(at);
-      if (after == nullptr) return nullptr;
-      if (out.size() > 1) out.append(",");
+  [[nodiscard]] const std::vector<Error>& warnings() const noexcept { return warnings_; }
+
+ private:
+  /// A table is an array of objects, or an empty one.
+  enum class Shape : std::uint8_t { other, array, table };
+
+  static constexpr std::size_t most_warnings = 1000;
+
+  /// Of the first value.
+  [[nodiscard]] Shape shape() const {
+    std::string storage;
+    const std::string_view text = as_utf8(text_, storage).value_or("");
+    const std::size_t first = json::next_document(text, 0);
+    if (text.substr(first, 1) != "[") return Shape::other;
+    const std::string_view inside = text.substr(json::next_token(text, first + 1), 1);
+    return inside == "{" || inside == "]" ? Shape::table : Shape::array;
+  }
+
+  Result<void> rows(bool in_array) {
+    TextInMemory source(text_);
+    Splitter splitter(source, checking_.strict ? Splitter::Mode::strict_json : Splitter::Mode::json,
+                      std::numeric_limits<std::size_t>::max(), in_array);
+    out_->append("[");
+    for (std::size_t index = 0;; ++index) {
+      const Result<std::optional<Piece>> next = splitter.next();
+      if (!next) return next.error();
+      if (!*next) break;
+      if (index != 0) out_->append(",");
+      const auto in_file = [&, row = **next](const Error& error) {
+        return placed_in_whole(
+            error, {.line = row.line, .column = row.column, .path = in_array ? concat('[', index, ']') : ""});
+      };
       std::vector<Error> found;
-      const Result<void> done = documents_->rewrite({at, after}, out, found);
+      const Result<void> done = documents_->rewrite((*next)->text, *out_, found);
       for (const Error& warning : found) {
-        if (warnings.size() < most_warnings) warnings.push_back(placed_in_whole(warning, locator.place_of(at)));
+        if (warnings_.size() < most_warnings) warnings_.push_back(in_file(warning));
       }
-      if (!done) fault = placed_in_whole(done.error(), locator.place_of(at));
-      return done ? after : nullptr;
-    };
-
-    out.append("[");
-    const char* at = lines ? first_ : reader_.each_item(first_, ']', rewrite_row);
-    while (lines && at != nullptr && (at = reader_.skip_between_documents(at)) != reader_.end()) at = rewrite_row(at);
-    if (!reader_.finish(at)) return fault ? *fault : reader_.error();
-    out.append("]");
+      if (!done) return in_file(done.error());
+    }
+    out_->append("]");
     return {};
   }
 
- private:
-  static constexpr std::size_t most_warnings = 1000;
-
   Documents* documents_;
-  json::Reader reader_;
-  const char* first_;
+  ReadOptions checking_;
+  std::string_view text_;
+  Buffer* out_;
+  std::vector<Error> warnings_;
 };
-
-bool is_named_for_lines(std::string_view name) {
-  const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
-  return equal_ignoring_case(ending, ".jsonl") || equal_ignoring_case(ending, ".ndjson");
-}
-
-Result<void> rewrite(Documents& documents, const DocumentRules& rules, bool lines, std::string_view text, Buffer& out,
-                     std::vector<Error>& warnings) {
-  if (lines && documents.expects_list()) {
-    Rows rows(documents, rules, text);
-    if (!documents.take_as_elements(text) && !rows.is_one_value()) return rows.rewrite(true, out, warnings);
-  } else if (lines || documents.takes_rows()) {
-    Rows rows(documents, rules, text);
-    // A file that is named for lines may hold its records as one array.
-    const bool array = rows.is_array_of_objects() && (!lines || rows.is_one_value());
-    if (lines || array) return rows.rewrite(!array, out, warnings);
-  }
-  return documents.rewrite(text, out, warnings);
-}
 
 Error with_advice(const Error& error) {
   std::string reason = error.reason();
@@ -95,7 +108,16 @@ Error with_advice(const Error& error) {
   return {error.code(), std::move(reason), error.place()};
 }
 
-Exit write(Buffer& out, const Arguments& arguments) {
+Exit write_lines(Buffer& out, const Arguments& arguments) {
+  if (out.view().starts_with('[') && json::lone_inner_array(out.view()).empty()) {
+    json::break_into_lines(out, arguments.crlf);
+  } else {
+    out.append(arguments.crlf ? "\r\n" : "\n");
+  }
+  return print_last(out.view(), arguments.output);
+}
+
+Exit write_document(Buffer& out, const Arguments& arguments) {
   using Style = json::Layout::Style;
   const bool to_screen = arguments.output.empty() && is_terminal(standard_output);
   const Style pretty = arguments.dialect == "unreal" ? Style::unreal : Style::pretty;
@@ -135,17 +157,18 @@ Exit run_convert(const Arguments& arguments) {
     start_progress(concat("converting ", input_name(name), " (", rough_size(text.size()), ")"));
 
   Buffer out;
-  std::vector<Error> warnings;
-  const bool lines = arguments.lines || is_named_for_lines(name);
-  const Result<void> rewritten = rewrite(documents, rules, lines, text.view(), out, warnings);
-  for (const Error& warning : warnings) warn(warning.in(input_name(name)).message());
+  Conversion conversion(documents, rules, text.view(), out);
+  const bool lines = arguments.lines || is_named_for_lines(path_from_utf8(name));
+  const Result<void> rewritten = lines ? conversion.lines(!arguments.lines) : conversion.document();
+  for (const Error& warning : conversion.warnings()) warn(warning.in(input_name(name)).message());
   if (!rewritten) {
     report(with_advice(rewritten.error()).in(input_name(name)), excerpt_of(text.view(), rewritten.error().place()));
     return Exit::failed;
   }
   if (trimmed(text.view()).empty()) warn(concat(input_name(name), ": the file is empty"));
   text = Buffer();
-  return write(out, arguments);
+  return is_named_for_lines(path_from_utf8(arguments.output)) ? write_lines(out, arguments)
+                                                              : write_document(out, arguments);
 }
 
 }  // namespace waybill::cli

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "codec/message.hpp"
-#include "core/path.hpp"
+#include <waybill/codec/json_text.hpp>
+
 #include "input/input.hpp"
 #include "input/schemas.hpp"
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
-#include "reflect/instances.hpp"
 #include "schema/load/loading.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
@@ -26,6 +25,12 @@ bool same_class(std::string_view a, std::string_view b) {
 
 bool has_key(const Type& type, std::string_view key) {
   return std::ranges::any_of(type.fields(), [&](const Field& field) { return field.key() == key; });
+}
+
+/// Data that has the keys `type` and `body` is common, so only these spellings are sure to be an envelope.
+bool is_spelt_as_envelope(std::string_view compact) {
+  const Value document = from_json<Value>(compact).value_or(Value());
+  return document.contains("Type") && document.contains("Body");
 }
 
 Error misuse(std::string_view option, const Error& error) {
@@ -50,7 +55,8 @@ Error placed_in_whole(const Error& error, const Place& start) {
     place.line += error.line() - 1;
     place.column = error.line() == 1 ? start.column + error.column() - 1 : error.column();
   }
-  extend_path(place.path, error.path());
+  const bool needs_dot = !place.path.empty() && !error.path().empty() && !error.path().starts_with('[');
+  place.path += concat(needs_dot ? "." : "", error.path());
   return {error.code(), error.reason(), std::move(place)};
 }
 
@@ -86,72 +92,82 @@ Result<void> Documents::rewrite(std::string_view text, Buffer& out, std::vector<
   return registry_ ? rewrite_typed(text, out, options) : rewrite_verbatim(text, out, options);
 }
 
+Result<void> Documents::rewrite_elements(std::string_view lines, Buffer& out, std::vector<Error>& warnings) {
+  ReadOptions options = options_;
+  options.warnings = &warnings;
+  const Result<AnyRef> list = from_json_lines(*root_, lines, options);
+  return list ? write(*list, false, out) : list.error();
+}
+
 Result<void> Documents::rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options) {
-  Result<Value> document = codec::read_verbatim(text, options);
-  if (!document) return document.error();
+  const Result<std::string_view> compact = compact_json(text, written_, options);
+  if (!compact) return compact.error();
   if (rules_.use != Use::outgoing || rules_.type.empty() || rules_.envelope == Envelope::never) {
-    return codec::append_verbatim(*document, out, {}, rules_.max_depth);
+    move_written_to(out);
+    return {};
   }
-  if (!document->is_object()) {
+  if (!compact->starts_with('{')) {
     return Error(ErrorCode::type_mismatch,
                  concat("an envelope holds an object, so this cannot be sent as ", in_quotes(rules_.type),
-                        document->is_array() ? "; to send its elements, add --each" : ""));
+                        compact->starts_with('[') ? "; to send its elements, add --each" : ""));
   }
-  const std::optional<std::string_view> name = document->contains("_ClassName") ? std::nullopt : class_name(text);
-  if (name && !same_class(*name, rules_.type)) {
+  const std::optional<std::string> name =
+      compact->starts_with(R"({"_ClassName":)") ? std::nullopt : class_name(*compact);
+  if (name && same_class(*name, rules_.type)) {
+    move_written_to(out);
+    return {};
+  }
+  if (name && is_spelt_as_envelope(*compact)) {
     return Error(ErrorCode::unknown_class, concat("this already has an envelope, of the class ", in_quotes(*name),
                                                   ", but --type is ", in_quotes(rules_.type)));
   }
-  if (name) return codec::append_verbatim(*document, out, {}, rules_.max_depth);
-  Value envelope;
-  envelope["Type"] = rules_.type;
-  envelope["Body"] = std::move(*document);
-  return codec::append_verbatim(envelope, out, {}, rules_.max_depth);
+  const Result<std::string> quoted = to_json(rules_.type);
+  if (!quoted) return misuse("--type", quoted.error());
+  out.append(concat(R"({"Type":)", *quoted, R"(,"Body":)"));
+  out.append(*compact);
+  out.append("}");
+  return {};
 }
 
 Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options) {
-  const std::optional<std::string_view> name = class_name(text);
+  const std::optional<std::string> name = class_name(text);
   const Result<const Type*> type = type_for(text, name);
   if (!type) return type.error();
-  const Type& held = holder_for(**type, text);
-  detail::Temporary room(held);
-  if (!room.construct()) return detail::cannot_construct(held);
-  const detail::Reference object{&held, room.address()};
-  Result<void> read = rules_.use != Use::file ? codec::read_message(text, object, options)
-                      : expects_lines_        ? codec::read_lines(text, object, options)
-                                              : detail::read_from(text, object, detail::Into::fresh, options);
-  if (!read) return read;
+  const Result<AnyRef> value =
+      rules_.use == Use::file ? from_json(**type, text, options) : from_message(**type, text, options);
+  if (!value) return value.error();
+  // What came in an envelope keeps it, and so its class's name.
+  return write(*value, name || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope)), out);
+}
 
+Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out) {
   const WriteOptions writing{.envelope = rules_.envelope.value_or(Envelope::automatic),
                              .naming = rules_.naming,
                              .dialect = rules_.dialect,
                              .max_depth = rules_.max_depth};
-  // What came in an envelope keeps it, and so its class's name.
-  const bool enveloped = name && ((*type)->kind() != Type::Kind::record || codec::is_envelope(text, **type, options_));
-  if (enveloped || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope))) {
-    return codec::append_message(object, out, writing);
-  }
-  Buffer written;
-  const Result<std::string_view> json = detail::write_json(object, written, writing);
-  if (!json) return json.error();
-  out.empty() ? out.swap(written) : out.append(*json);
+  const Result<std::string_view> text =
+      as_message ? to_message(value, written_, writing) : to_json(value, written_, writing);
+  if (!text) return text.error();
+  move_written_to(out);
   return {};
 }
 
-Result<const Type*> Documents::type_for(std::string_view text, std::optional<std::string_view> name) const {
+void Documents::move_written_to(Buffer& out) { out.empty() ? out.swap(written_) : out.append(written_.view()); }
+
+Result<const Type*> Documents::type_for(std::string_view text, const std::optional<std::string>& name) const {
   // On a link, --type is only for what has no envelope.
   const Type* const base = rules_.use == Use::incoming && name ? nullptr : declared_;
-  if (name) {
-    if (Result<const Type*> named = codec::find_class(base, *name, options_)) return named;
+  if (name && base == nullptr) {
+    if (Result<const Type*> named = registry_->find(*name)) return named;
     // Reading it then gives the same error, with its place.
-    if (base == nullptr && (root_ == nullptr || !has_key(*root_, "Type"))) return &type_of<Object>();
+    if (root_ == nullptr || !has_key(*root_, "Type")) return &type_of<Object>();
   }
   if (base != nullptr) return base;
   if (root_ != nullptr) return root_;
   const std::vector<const Type*> classes = registry_->classes();
   if (classes.size() == 1) return classes.front();
 
-  if (const Result<Value> document = codec::read_verbatim(text, options_); !document) return document.error();
+  if (const Result<void> valid = check_json(text, options_); !valid) return valid.error();
   std::vector<std::string_view> names;
   for (const Type* type : classes) names.push_back(type->name());
   return Error(ErrorCode::unknown_class,
@@ -162,24 +178,16 @@ Result<const Type*> Documents::type_for(std::string_view text, std::optional<std
                             listed(names, "or")));
 }
 
-// Weak and shared pointers may lead back to the outermost object, which a shared pointer must then own.
-const Type& Documents::holder_for(const Type& type, std::string_view text) {
-  if (type.kind() != Type::Kind::record || text.find(R"("$ref")") == std::string_view::npos) return type;
-  const Type*& pointer = shared_pointers_[&type];
-  if (pointer == nullptr) pointer = &made_types_.pointer(&type, detail::Ownership::shared);
-  return *pointer;
+std::optional<std::string> Documents::class_name(std::string_view text) const {
+  return message_class(text, options_, assumed());
 }
 
-std::optional<std::string_view> Documents::class_name(std::string_view text) {
-  return codec::class_name_in(text, name_storage_, options_);
-}
-
-bool Documents::is_of_class(std::string_view text, std::string_view name) {
-  const Type* const assumed = declared_ != nullptr ? declared_ : root_;
-  const std::string_view own = class_name(text).value_or(assumed != nullptr ? assumed->name() : rules_.type);
+bool Documents::is_of_class(std::string_view text, std::string_view name) const {
+  const std::string own =
+      class_name(text).value_or(assumed() != nullptr ? std::string(assumed()->name()) : rules_.type);
   if (!registry_) return same_class(own, name);
-  const Result<const Type*> wanted = codec::find_class(nullptr, name, options_);
-  const Result<const Type*> found = codec::find_class(nullptr, own, options_);
+  const Result<const Type*> wanted = registry_->find(name);
+  const Result<const Type*> found = registry_->find(own);
   return wanted && found && (*found)->is_a(**wanted);
 }
 
@@ -187,10 +195,6 @@ Result<void> Documents::check_class(std::string_view name) const {
   if (!registry_) return {};
   const Result<const Type*> found = registry_->find(name);
   return found ? Result<void>() : misuse("--class", found.error());
-}
-
-bool Documents::take_as_elements(std::string_view lines) {
-  return expects_lines_ = expects_list() && codec::holds_elements_of(lines, *root_);
 }
 
 bool Documents::expects_list() const noexcept {

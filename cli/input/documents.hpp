@@ -2,20 +2,19 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <waybill/codec/any_ref.hpp>
 #include <waybill/codec/options.hpp>
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
 #include <waybill/reflect/registry.hpp>
 
 #include "arguments.hpp"
-#include "reflect/runtime.hpp"
 
 namespace waybill::cli {
 
@@ -50,35 +49,35 @@ class Documents {
 
   /// Appends the compact JSON to `out`. Errors and warnings have places in `text`, and no source.
   Result<void> rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings);
+  /// The same for JSON Lines that are the elements of the schema's list.
+  Result<void> rewrite_elements(std::string_view lines, Buffer& out, std::vector<Error>& warnings);
 
-  /// The name in the envelope, or nothing. The view lasts until the next call.
-  std::optional<std::string_view> class_name(std::string_view text);
+  /// The name in the envelope, or nothing.
+  [[nodiscard]] std::optional<std::string> class_name(std::string_view text) const;
   /// Whether `text` is of the named class, or of a descendant that the schema knows.
-  bool is_of_class(std::string_view text, std::string_view name);
+  [[nodiscard]] bool is_of_class(std::string_view text, std::string_view name) const;
   /// Fails if there is a schema and it has no such class.
   [[nodiscard]] Result<void> check_class(std::string_view name) const;
   /// Whether the schema is for a whole list, and not for each element.
   [[nodiscard]] bool expects_list() const noexcept;
-  /// Whether these JSON Lines are the elements of that list. If so, `rewrite` is to be given them all at once.
-  bool take_as_elements(std::string_view lines);
   /// Whether an array of objects is read one element at a time, because the schema's root has no say in it.
   [[nodiscard]] bool takes_rows() const noexcept { return registry_ && (declared_ != nullptr || root_ == nullptr); }
 
  private:
   Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);
   Result<void> rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options);
-  Result<const Type*> type_for(std::string_view text, std::optional<std::string_view> name) const;
-  const Type& holder_for(const Type& type, std::string_view text);
+  Result<void> write(const AnyRef& value, bool as_message, Buffer& out);
+  [[nodiscard]] Result<const Type*> type_for(std::string_view text, const std::optional<std::string>& name) const;
+  /// The class of a document that names none. It may be null.
+  [[nodiscard]] const Type* assumed() const noexcept { return declared_ != nullptr ? declared_ : root_; }
+  void move_written_to(Buffer& out);
 
   DocumentRules rules_;
   std::unique_ptr<Registry> registry_;
   ReadOptions options_;
   const Type* root_ = nullptr;
   const Type* declared_ = nullptr;
-  bool expects_lines_ = false;
-  std::string name_storage_;
-  detail::RuntimeTypes made_types_;
-  std::map<const Type*, const Type*> shared_pointers_;
+  Buffer written_;
 };
 
 }  // namespace waybill::cli

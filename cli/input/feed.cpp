@@ -6,6 +6,7 @@
 
 #include "output/excerpt.hpp"
 #include "system.hpp"
+#include "text/lines.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -15,9 +16,7 @@ namespace {
 using Message = std::optional<std::string_view>;
 
 Error at_offset(ErrorCode code, std::string reason, std::string_view line, std::size_t offset) {
-  Place place{.line = 1, .column = 1};
-  for (std::string_view before = line.substr(0, offset); !before.empty(); ++place.column) take_code_point(before);
-  return {code, std::move(reason), std::move(place)};
+  return {code, std::move(reason), LineCounter().place_after(line.substr(0, offset))};
 }
 
 /// Takes `0a1b`, `0A 1B`, `0a:1b` and `0x0a, 0x1b`.

@@ -46,11 +46,13 @@ Result<std::optional<std::uint64_t>> probe_input(std::string_view name) {
 Result<void> read_whole(std::string_view name, Buffer& out, std::uint64_t max_file) {
   const Result<std::optional<std::uint64_t>> size = probe_input(name);
   if (!size) return size.error();
-  const Error too_large(
-      ErrorCode::limit,
-      concat("the file has more than ", size_text(max_file), " (limit: max_file; raise it with --max-file)"),
-      {input_name(name)});
-  if (size->value_or(0) > max_file) return too_large;
+  const auto too_large = [&](std::string_view when) {
+    return Error(
+        ErrorCode::limit,
+        concat("the file has more than ", size_text(max_file), when, " (limit: max_file; raise it with --max-file)"),
+        {input_name(name)});
+  };
+  if (size->value_or(0) > max_file) return too_large("");
   const bool typed = name == "-" && is_terminal(standard_input);
   if (typed) note(concat("Reading standard input. End it with ", end_of_input_key, "."));
 
@@ -60,22 +62,26 @@ Result<void> read_whole(std::string_view name, Buffer& out, std::uint64_t max_fi
     const Result<std::string_view> bytes = input.read_bytes();
     if (!bytes) return bytes.error();
     if (bytes->empty()) return {};
-    if (input.bytes_read() > max_file) return too_large;
+    if (input.bytes_read() > max_file) return too_large("");
+    if (out.size() + bytes->size() > max_file) return too_large(" once unpacked");
     out.append(*bytes);
     if (*size > 0U && progress_is_due()) {
-      show_progress(concat("reading ", name), static_cast<double>(out.size()) / static_cast<double>(**size));
+      show_progress(concat("reading ", name), static_cast<double>(input.bytes_read()) / static_cast<double>(**size));
     }
   }
 }
 
 Input::Input(std::string_view name, std::function<Result<void>()> keep_waiting)
-    : TextSource(input_name(name)), name_(name), keep_waiting_(std::move(keep_waiting)), chunk_(chunk_size, '\0') {}
+    : name_(name),
+      keep_waiting_(std::move(keep_waiting)),
+      chunk_(chunk_size, '\0'),
+      unpacker_([this] { return read_chunk(); }, input_name(name)) {}
 
 Input::~Input() {
   if (file_ > standard_input) close_file(file_);
 }
 
-Result<std::string_view> Input::read_bytes() {
+Result<std::string_view> Input::read_chunk() {
   if (file_ < 0) file_ = name_ == "-" ? standard_input : open_for_reading(path_from_utf8(name_));
   if (file_ < 0) return cannot_read(name_, {errno, std::generic_category()});
   while (!ended_) {

@@ -1,4 +1,5 @@
-// Files and standard input, whole or a piece at a time. The name `-` is standard input.
+// Files and standard input, whole or a piece at a time, and unpacked if they are compressed. The name `-` is standard
+// input.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <string_view>
 
 #include <waybill/core/buffer.hpp>
+#include <waybill/core/files.hpp>
 #include <waybill/core/result.hpp>
 
 #include "input/text_source.hpp"
@@ -30,16 +32,20 @@ class Input final : public TextSource {
   Input& operator=(const Input&) = delete;
   ~Input() override;
 
-  Result<std::string_view> read_bytes() override;
+  Result<std::string_view> read_bytes() override { return unpacker_.read(); }
+  /// Of the file itself, before any unpacking.
   [[nodiscard]] std::uint64_t bytes_read() const noexcept { return bytes_read_; }
 
  private:
+  Result<std::string_view> read_chunk();
+
   std::string name_;
   std::function<Result<void>()> keep_waiting_;
   int file_ = -1;
   bool ended_ = false;
   std::uint64_t bytes_read_ = 0;
   std::string chunk_;
+  Unpacker unpacker_;
 };
 
 }  // namespace waybill::cli

@@ -3,28 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "frame/json_scan.hpp"
+#include "text/json/scan.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {
-
-using namespace std::string_view_literals;
-
-/// Room for the longest thing that `gap_size` looks for: a fence with its language.
-constexpr std::size_t gap_lookahead = 32;
-
-/// The size of what `text` starts with, if that can lie between values. Comments are left to `JsonScan`.
-std::size_t gap_size(std::string_view text) {
-  // NULs end Unreal's strings, Ctrl-Z ends a DOS file, and a record separator starts each value of RFC 7464.
-  if (is_space(text.front()) || "\0\x1A\x1E"sv.find(text.front()) != std::string_view::npos) return 1;
-  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
-    if (text.starts_with(space)) return space.size();
-  }
-  if (!text.starts_with("```")) return 0;
-  const auto ends_language = [](char c) { return !is_letter(c) && !is_digit(c); };
-  return static_cast<std::size_t>(std::find_if(text.begin() + 3, text.end(), ends_language) - text.begin());
-}
 
 /// 0 if the word may go on.
 std::size_t word_end(std::string_view text, std::size_t from) {
@@ -65,7 +48,7 @@ Result<std::optional<Piece>> Splitter::next_value() {
 
 /// Nothing if what it took was a comment.
 Result<std::optional<Piece>> Splitter::take_value() {
-  JsonScan scan;
+  json::Scan scan;
   // Only here does a comma or a bracket end a number.
   const bool is_word = in_array() && (is_identifier_byte(rest().front()) || rest().front() == '-');
   std::size_t size = 0;
@@ -78,7 +61,7 @@ Result<std::optional<Piece>> Splitter::take_value() {
   const bool comment = mode_ == Mode::json && !is_word && (size != 0 ? scan.only_comment() : scan.in_comment());
   const Piece piece = take(size != 0 ? size : rest().size());
   if (comment) return std::optional<Piece>();
-  const After outside = opens_container(piece.text.front()) ? After::container : After::other;
+  const After outside = json::opens_container(piece.text.front()) ? After::container : After::other;
   after_ = in_array() ? After::element : outside;
   return std::optional(piece);
 }
@@ -102,24 +85,17 @@ Result<bool> Splitter::take_punctuation() {
   return true;
 }
 
-Error Splitter::fault(ErrorCode code, std::string reason) const {
-  return {code, std::move(reason), {.line = line_, .column = column_}};
-}
+Error Splitter::fault(ErrorCode code, std::string reason) const { return {code, std::move(reason), lines_.place()}; }
 
 Result<void> Splitter::skip_gap() {
   for (;;) {
-    const std::string_view ahead = rest().substr(0, gap_lookahead);
-    const bool may_be_cut =
-        ahead.empty() || ((ahead[0] == '`' || static_cast<signed char>(ahead[0]) < 0) && ahead.size() < gap_lookahead &&
-                          ahead.find('\n') == std::string_view::npos);
-    if (may_be_cut) {
+    if (mode_ == Mode::json ? json::gap_is_unfinished(rest()) : rest().empty()) {
       const Result<bool> more = read_more();
       if (!more) return more.error();
       if (*more) continue;
     }
     if (rest().empty()) return {};
-    const std::size_t size =
-        mode_ == Mode::json ? gap_size(rest().substr(0, gap_lookahead)) : (is_space(rest().front()) ? 1 : 0);
+    const std::size_t size = mode_ == Mode::json ? json::gap_length(rest()) : (is_space(rest().front()) ? 1 : 0);
     if (size == 0) return {};
     take(size);
   }
@@ -133,7 +109,11 @@ Result<bool> Splitter::read_more() {
         ErrorCode::limit,
         "the message that starts here is too long (limit: max_message; raise it with --option max_message=SIZE)");
   }
-  if (mode_ != Mode::strict_json) return input_->read_text(held_);
+  if (mode_ != Mode::strict_json) {
+    Result<bool> more = input_->read_text(held_);
+    if (more || more.error().code() != ErrorCode::encoding || !more.error().place().source.empty()) return more;
+    return Error(ErrorCode::encoding, more.error().reason(), lines_.place_after(held_));
+  }
   const Result<std::string_view> bytes = input_->read_bytes();
   if (!bytes) return bytes.error();
   held_ += *bytes;
@@ -141,15 +121,10 @@ Result<bool> Splitter::read_more() {
 }
 
 Piece Splitter::take(std::size_t size) {
-  const Piece piece{rest().substr(0, size), line_, column_};
+  const Place start = lines_.place();
+  const Piece piece{rest().substr(0, size), start.line, start.column};
+  lines_.pass(piece.text);
   taken_ += size;
-  std::string_view last_line = piece.text;
-  if (const std::size_t end = last_line.rfind('\n'); end != std::string_view::npos) {
-    line_ += static_cast<std::size_t>(std::ranges::count(last_line, '\n'));
-    column_ = 1;
-    last_line.remove_prefix(end + 1);
-  }
-  column_ += static_cast<std::size_t>(std::ranges::count_if(last_line, [](char c) { return (c & 0xC0) != 0x80; }));
   return piece;
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "input/text_source.hpp"
+#include "text/lines.hpp"
 
 namespace waybill::cli {
 
@@ -21,7 +22,7 @@ class Splitter {
  public:
   enum class Mode : std::uint8_t {
     lines,
-    json,         ///< Values, which are not checked. Comments, NULs and Markdown fences between them are passed over.
+    json,         ///< Values, which are not checked. What `json::next_document` passes over, this does too.
     strict_json,  ///< The bytes as they are, with only white space passed over.
   };
 
@@ -57,8 +58,7 @@ class Splitter {
   After after_ = After::other;
   std::string held_;
   std::size_t taken_ = 0;
-  std::size_t line_ = 1;
-  std::size_t column_ = 1;
+  LineCounter lines_;
 };
 
 }  // namespace waybill::cli

@@ -1,89 +1,71 @@
 #include "inspect/json_text.hpp"
 
-#include <array>
 #include <cstddef>
-#include <utility>
 
-#include "codec/message.hpp"
-#include "json/reader.hpp"
+#include <waybill/codec/json_text.hpp>
+
+#include "text/encoding.hpp"
+#include "text/json/lexical.hpp"
 #include "text/text.hpp"
 
 namespace waybill::inspect {
 namespace {
 
-using json::Reader;
-using json::Word;
-
 /// With no file name before it, `2:5:` would puzzle.
-Error fault_of(const Reader& reader) {
-  const Error error = reader.error();
+Error in_words(const Error& error) {
   if (error.line() == 0) return {error.code(), error.message()};
   return {error.code(), concat("Line ", error.line(), ", column ", error.column(), ": ", printable(error.reason()))};
 }
 
-class Compactor {
- public:
-  explicit Compactor(NonFinite non_finite) : non_finite_(non_finite) {}
-
-  Result<std::string> run(std::string_view json) && {
-    if (!reader_.finish(value(reader_.start(json)))) return fault_of(reader_);
-    return std::move(out_);
+/// The reader forgives a raw tab in a string, but others do not.
+void append_string(std::string& out, std::string_view token) {
+  for (std::size_t tab = 0; (tab = token.find('\t')) != std::string_view::npos; token.remove_prefix(tab + 1)) {
+    (out += token.substr(0, tab)) += R"(\t)";
   }
+  out += token;
+}
 
- private:
-  const char* value(const char* at) {
-    if (at == nullptr) return nullptr;
-    if (reader_.peek(at) == '[') return container(at, ']', &Compactor::value);
-    return reader_.peek(at) == '{' ? container(at, '}', &Compactor::member) : scalar(at);
+void append_word(std::string& out, std::string_view token, NonFinite non_finite) {
+  if (is_digit(token.back()) || token == "true" || token == "false" || token == "null") {
+    out += token;
+    return;
   }
-
-  const char* container(const char* at, char closer, const char* (Compactor::*item)(const char*)) {
-    out_ += *at;
-    const std::size_t start = out_.size();
-    at = reader_.each_item(at, closer, [&](const char* item_at) {
-      if (out_.size() != start) out_ += ',';
-      return (this->*item)(item_at);
-    });
-    out_ += closer;
-    return at;
-  }
-
-  const char* member(const char* at) {
-    if (reader_.peek(at) != '"') return reader_.unexpected(at, "a key in double quotes");
-    at = scalar(at);
-    out_ += ':';
-    return at != nullptr ? value(reader_.skip_colon(at)) : nullptr;
-  }
-
-  const char* scalar(const char* at) {
-    static constexpr std::array words{"null", "true", "false", R"("NaN")", R"("Infinity")", R"("-Infinity")"};
-    const char* after = reader_.skip_value(at);
-    if (after == nullptr) return nullptr;
-    Word word{};
-    if (reader_.try_word(at, word) == after && (word < Word::not_a_number || non_finite_ == NonFinite::quoted)) {
-      out_ += words.at(static_cast<std::size_t>(word));
-      return after;
-    }
-    // The reader forgives a raw tab in a string, but others do not.
-    for (const char c : std::string_view(at, after)) out_ += c == '\t' ? R"(\t)" : std::string_view(&c, 1);
-    return after;
-  }
-
-  Reader reader_;
-  std::string out_;
-  NonFinite non_finite_;
-};
+  Buffer room;
+  const std::string_view respelled = compact_json(token, room).value_or(token);
+  out += respelled.starts_with('"') && non_finite == NonFinite::kept ? token : respelled;
+}
 
 }  // namespace
 
-Result<std::string> compacted(std::string_view json, NonFinite non_finite) { return Compactor(non_finite).run(json); }
+Result<std::string> compacted(std::string_view json, NonFinite non_finite) {
+  if (const Result<void> valid = check_json(json); !valid) return in_words(valid.error());
+  std::string storage;
+  const std::string_view text = as_utf8(json, storage).value();
+  std::string out;
+  out.reserve(text.size());
+  std::size_t depth = 0;
+  for (std::size_t at = json::next_document(text, 0);; at = json::next_token(text, at)) {
+    const std::string_view token = text.substr(at, json::token_length(text.substr(at)));
+    at += token.size();
+    if (token.front() == '"') {
+      append_string(out, token);
+    } else if (!json::is_punctuation(token.front())) {
+      append_word(out, token, non_finite);
+    } else if (json::closes_container(token.front())) {
+      if (out.back() == ',') out.pop_back();
+      out += token;
+      --depth;
+    } else {
+      out += token;
+      depth += json::opens_container(token.front()) ? 1 : 0;
+    }
+    if (depth == 0) return out;
+  }
+}
 
 Result<std::string> class_named_in(std::string_view json) {
-  Reader reader;
-  const char* at = reader.start(json);
-  if (!reader.finish(at != nullptr ? reader.skip_value(at) : nullptr)) return fault_of(reader);
-  std::string storage;
-  return std::string(codec::class_name_in(json, storage, {}).value_or(""));
+  if (const Result<void> valid = check_json(json); !valid) return in_words(valid.error());
+  return message_class(json).value_or("");
 }
 
 }  // namespace waybill::inspect

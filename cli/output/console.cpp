@@ -8,8 +8,10 @@
 #include <system_error>
 #include <utility>
 
-#include "core/files.hpp"
+#include <waybill/core/files.hpp>
+
 #include "system.hpp"
+#include "text/file_names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
@@ -82,7 +84,7 @@ Exit print_last(std::string_view data, std::string_view file) {
   const bool to_file = !file.empty() && file != "-";
   if (to_file) catch_interrupts();  // Or Ctrl-C would leave a temporary file behind.
   if (const std::lock_guard lock(console.mutex); console.progress_drawn) erase_progress();
-  const Result<void> written = to_file ? replace_file(path_from_utf8(file), data) : print(data);
+  const Result<void> written = to_file ? save_bytes(data, path_from_utf8(file)) : print(data);
   return written || written.error().code() == ErrorCode::closed ? Exit::done : fail(written.error());
 }
 

@@ -1,21 +1,11 @@
 #include "output/display.hpp"
 
-#include <algorithm>
-
 #include "system.hpp"
+#include "text/json/lexical.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {
-
-bool is_structure(char c) { return is_space(c) || std::string_view("{}[],:").find(c) != std::string_view::npos; }
-
-std::size_t token_size(std::string_view json) {
-  if (json.front() != '"') return static_cast<std::size_t>(std::ranges::find_if(json, is_structure) - json.begin());
-  std::size_t at = 1;
-  while (json[at] != '"') at += json[at] == '\\' ? 2 : 1;
-  return at + 1;
-}
 
 std::string_view colour_of(std::string_view token, std::string_view rest) {
   if (token.front() == '"') return rest.starts_with(':') ? "\x1b[1;34m" : "\x1b[32m";
@@ -31,12 +21,12 @@ bool wants_pretty(const Arguments& arguments) {
 std::string json_for_terminal(std::string_view json, bool coloured) {
   std::string shown;
   while (!json.empty()) {
-    if (is_structure(json.front())) {
+    if (is_space(json.front()) || json::is_punctuation(json.front())) {
       shown += json.front();
       json.remove_prefix(1);
       continue;
     }
-    const std::string_view token = json.substr(0, token_size(json));
+    const std::string_view token = json.substr(0, json::token_length(json));
     json.remove_prefix(token.size());
     shown += coloured ? concat(colour_of(token, json), printable(token), "\x1b[0m") : printable(token);
   }

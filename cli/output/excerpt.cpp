@@ -8,6 +8,7 @@
 
 #include "system.hpp"
 #include "text/encoding.hpp"
+#include "text/lines.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
@@ -46,8 +47,7 @@ Glyph take_glyph(std::string_view& text) {
 
 std::optional<std::string_view> line_of(std::string_view text, std::size_t number) {
   const auto line_end = [&text] {
-    return static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) -
-                                    text.begin());
+    return static_cast<std::size_t>(std::ranges::find_if(text, ends_line) - text.begin());
   };
   for (; number > 1; --number) {
     text.remove_prefix(line_end());

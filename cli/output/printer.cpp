@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include <waybill/codec/json_text.hpp>
 #include <waybill/frame/advice.hpp>
 
-#include "codec/message.hpp"
-#include "frame/json_scan.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
 #include "system.hpp"
 #include "text/bytes.hpp"
+#include "text/json/layout.hpp"
+#include "text/json/lexical.hpp"
 #include "text/text.hpp"
 #include "text/time_text.hpp"
 
@@ -44,7 +45,7 @@ std::string advice_on_content(std::string_view frame, std::string_view message) 
     return "The zeros of a longer size header look like this: try frame=size4.";
   }
   const std::string_view text = trimmed(without_trailing_nuls(message));
-  if (text.empty() || opens_container(text.front())) return "";
+  if (text.empty() || json::opens_container(text.front())) return "";
   if (is_plain_text(text)) return "If it is plain text, try --text.";
   return concat("It starts with ", hex_preview(message, 8), " and looks binary: try --hex.");
 }
@@ -96,7 +97,7 @@ bool Printer::write_json(const Delivery& delivery) {
   const std::string_view json = delivery.text();
   const bool wrapped = arguments_->time || arguments_->peer;
   // A message of another class need not fit the schema, but what is not JSON at all is still an error.
-  if (!is_wanted(json) && codec::read_verbatim(json, {})) {
+  if (!is_wanted(json) && check_json(json)) {
     name_settings(delivery);
     ++passed_over_;
     return false;
@@ -125,7 +126,7 @@ bool Printer::is_wanted(std::string_view json) {
   if (printed_ != 0 || other_classes_.size() >= most_classes_named) return false;
 
   // Until something is printed, the filter may be the reason for the silence.
-  const std::optional<std::string_view> name = documents_->class_name(json);
+  const std::optional<std::string> name = documents_->class_name(json);
   const std::string kind = name ? concat("of the class ", in_quotes(*name)) : "with no envelope to name their class";
   if (other_classes_.insert(kind).second) note(concat("passing over messages ", kind));
   return false;

@@ -1,8 +1,11 @@
 // Reflection and JSON. Link with waybill::json.
 #pragma once
 
+#include <waybill/codec/any_ref.hpp>
 #include <waybill/codec/convert.hpp>
 #include <waybill/codec/fields.hpp>
+#include <waybill/codec/json_text.hpp>
+#include <waybill/core/files.hpp>
 #include <waybill/core/version.hpp>
 #include <waybill/reflect/macros.hpp>
 #include <waybill/reflect/registry.hpp>

@@ -3,16 +3,17 @@
 
 BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config
-  boost libfast-float-dev libdragonbox-dev libcli11-dev libssl-dev libnats-dev
+  boost libfast-float-dev libdragonbox-dev rapidjson-dev libcli11-dev libssl-dev libnats-dev
+  zlib1g-dev libzstd-dev liblz4-dev
   node ca-certificates
 )
 PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev libglm-dev libeigen3-dev libsimdjson-dev
-  nats-server chromium iproute2 openssl zsh groff-base
+  nats-server chromium iproute2 openssl zsh groff-base zstd
   "${PYTHON_PACKAGES[@]}"
 )
 BENCH_PACKAGES=(
-  libbenchmark-dev libsimdjson-dev rapidjson-dev nlohmann-json3-dev libcereal-dev libzmq3-dev
+  libbenchmark-dev libsimdjson-dev nlohmann-json3-dev libcereal-dev libzmq3-dev
 )
 MINGW_PACKAGES=(g++-mingw-w64-x86-64-posix googletest)

@@ -8,7 +8,7 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "json/layout.hpp"
+#include "text/json/layout.hpp"
 
 namespace waybill::codec {
 

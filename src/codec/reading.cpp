@@ -1,4 +1,6 @@
 // The calls that read: from text, files, Values and messages.
+#include <algorithm>
+
 #include "codec/decoder.hpp"
 #include "codec/message.hpp"
 #include "core/files.hpp"
@@ -23,6 +25,14 @@ WAYBILL_INLINE Result<void> outcome(const json::Reader& reader, bool succeeded, 
   return report(reader, succeeded, options, {});
 }
 
+/// Whether it is one value over several lines, and so not JSON Lines whatever its file is named.
+bool is_indented_document(std::string_view text) {
+  json::Reader reader;
+  const char* first = reader.start(text);
+  const char* after = first != nullptr ? reader.skip_value(first) : nullptr;
+  return reader.finish(after) && std::find(first, after, '\n') != after;
+}
+
 Error without_line(const Error& error) { return {error.code(), error.reason(), {.path = error.path()}}; }
 
 }  // namespace
@@ -36,9 +46,20 @@ Result<void> detail::read_from(const std::filesystem::path* path, Reference obje
                                const ReadOptions& options) {
   Buffer text;
   if (const Result<void> read = read_file(*path, text, options.max_file); !read) return read;
-  Decoder decoder(options);
-  if (path->extension() == ".jsonl" || path->extension() == ".ndjson") decoder.expect_lines();
-  return report(decoder, decoder.read_document(text.view(), object, into), options, path_text(*path));
+  const auto read_into = [&](Reference target, Into how, bool lines) {
+    Decoder decoder(options);
+    if (lines) decoder.expect_lines();
+    return report(decoder, decoder.read_document(text.view(), target, how), options, path_text(*path));
+  };
+  const bool lines = is_named_for_lines(*path);
+  if (!lines || object.type->kind() != Type::Kind::value || is_indented_document(text.view())) {
+    return read_into(object, into, lines);
+  }
+  std::vector<Value> rows;
+  if (const Result<void> read = read_into(reference_to(rows), Into::fresh, true); !read) return read;
+  Value& list = as<Value>(object.address) = Value::array();
+  for (Value& row : rows) list.push_back(std::move(row));
+  return {};
 }
 
 Result<void> detail::read_from(const Value* document, Reference object, Into into, const ReadOptions& options) {

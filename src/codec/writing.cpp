@@ -1,9 +1,11 @@
 // The calls that write: to text, files, Values and messages.
+#include <waybill/core/files.hpp>
+
 #include "codec/encoder.hpp"
 #include "codec/message.hpp"
-#include "core/files.hpp"
 #include "json/documents.hpp"
 #include "reflect/instances.hpp"
+#include "text/file_names.hpp"
 
 namespace waybill {
 namespace {
@@ -38,6 +40,15 @@ WAYBILL_INLINE Result<void> append(Reference object, Buffer& out, const WriteOpt
   return {};
 }
 
+/// Whether `load` would give the same value back from a line for each element of this compact text.
+bool can_be_lines(const Type& type, std::string_view text) {
+  const detail::Form form = detail::table_of(type).form;
+  const bool is_list = form == detail::Form::list || form == detail::Form::set;
+  if (!text.starts_with('[') || (!is_list && form != detail::Form::value)) return false;
+  const std::string_view lone = json::lone_inner_array(text);
+  return lone.empty() || (is_list && codec::holds_elements_of(lone, type));
+}
+
 }  // namespace
 
 Result<std::string_view> codec::encode(Reference object, Buffer& out, const WriteOptions& options) {
@@ -55,13 +66,18 @@ Result<std::string> detail::write_json(Reference object, const WriteOptions& opt
 
 Result<void> detail::write_file(Reference object, const std::filesystem::path& path, const SaveOptions& options) {
   Buffer out;
-  const WriteOptions writing{options.pretty,  options.envelope,    options.naming,
-                             options.dialect, options.line_ending, options.max_depth};
+  const bool lines = is_named_for_lines(path);
+  const WriteOptions writing{options.pretty && !lines, options.envelope,    options.naming,
+                             options.dialect,          options.line_ending, options.max_depth};
   if (const Result<std::string_view> text = write_json(object, out, writing); !text)
     return text.error().in(path_text(path));
-  if (options.pretty && options.dialect != Dialect::unreal)
-    out.append(options.line_ending == LineEnding::crlf ? "\r\n" : "\n");
-  return replace_file(path, out.view());
+  const bool crlf = options.line_ending == LineEnding::crlf;
+  if (lines && can_be_lines(*object.type, out.view())) {
+    json::break_into_lines(out, crlf);
+  } else if (lines || (options.pretty && options.dialect != Dialect::unreal)) {
+    out.append(crlf ? "\r\n" : "\n");
+  }
+  return save_bytes(out.view(), path);
 }
 
 Result<Value> detail::write_document(Reference object, const WriteOptions& options) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <random>
 
+#include "core/compression.hpp"
 #include "core/file_system.hpp"
 #include "text/text.hpp"
 
@@ -51,6 +52,15 @@ fs::path spare_beside(const fs::path& target) {
   return target.parent_path() / concat(".waybill-", random(), "-", random(), ".tmp");
 }
 
+Result<void> unpack_in_place(Buffer& contents, const fs::path& path, std::uint64_t max_file) {
+  const Compression compression = compression_of(contents.view());
+  if (compression == Compression::none) return {};
+  const Buffer packed = std::move(contents);
+  contents = Buffer();
+  const Result<void> unpacked = decompress(compression, packed.view(), contents, max_file);
+  return unpacked ? unpacked : unpacked.error().in(path_text(path));
+}
+
 }  // namespace
 
 Result<void> read_file(const fs::path& path, Buffer& out, std::uint64_t max_file) {
@@ -70,7 +80,7 @@ Result<void> read_file(const fs::path& path, Buffer& out, std::uint64_t max_file
     const std::size_t room = std::min(out.capacity(), static_cast<std::size_t>(max_file) + 1) - out.size();
     const std::size_t count = input.read({out.data() + out.size(), room}, error);
     if (error) return cannot("read", path, cause_of(error, "no such file"));
-    if (count == 0) return {};
+    if (count == 0) return unpack_in_place(out, path, max_file);
     out.resize(out.size() + count);
   }
   return too_large(path, concat("more than ", size_text(max_file)), max_file);

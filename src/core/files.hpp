@@ -12,7 +12,8 @@
 
 namespace waybill {
 
-/// Replaces the contents of `out` with those of a file, or of a pipe up to its end.
+/// Replaces the contents of `out` with those of a file, or of a pipe up to its end. They are unpacked if they are
+/// compressed, whatever the name, and `max_file` holds both before and after.
 Result<void> read_file(const std::filesystem::path& path, Buffer& out, std::uint64_t max_file);
 
 /// Leaves the old file or the new one, never a mixture, and returns once the new one is on the disk. Permissions and

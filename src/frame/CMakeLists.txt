@@ -1,2 +1,2 @@
 target_sources(waybill PRIVATE
-  advice.cpp builtin.cpp deframer.cpp header_guess.cpp json_scan.cpp recogniser.cpp rules.cpp)
+  advice.cpp builtin.cpp deframer.cpp header_guess.cpp recogniser.cpp rules.cpp)

@@ -84,8 +84,8 @@ std::string advice_on_message(const Framing& in_use, std::string_view message) {
     return concat("It looks like one line of pretty JSON, cut up at each ", name == "lf" ? "LF" : "CR LF",
                   ": try frame=json, or a size header at both ends.");
   }
-  if (name.starts_with("fixed:") && !message.empty() && opens_container(message.front()) && message.back() != '\0' &&
-      JsonScan().find_end(message) == 0) {
+  if (name.starts_with("fixed:") && !message.empty() && json::opens_container(message.front()) &&
+      message.back() != '\0' && json::Scan().find_end(message) == 0) {
     return concat("It fills its frame, so the sender probably cut it short: raise the size of frame=", name,
                   " at both ends.");
   }

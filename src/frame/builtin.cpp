@@ -4,7 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "frame/json_scan.hpp"
+#include "text/bytes.hpp"
+#include "text/json/scan.hpp"
 #include "text/text.hpp"
 
 namespace waybill {
@@ -116,7 +117,7 @@ class JsonFraming final : public Builtin {
   Result<void> seal(Buffer& out, std::size_t start) const override {
     std::string_view text = out.view().substr(start);
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
-    JsonScan scan;
+    json::Scan scan;
     const std::size_t end = text.empty() || is_control(text.front()) ? 0 : scan.find_end(text);
     if (end == 0 && scan.in_word()) {
       out.append("\n");  // Or 1 and 2 would arrive as 12.
@@ -142,9 +143,9 @@ SharedFraming make_size_framing(const Rule& rule) {
 
 // Padding is skipped, so without this a size header would pass for padding and one stray character.
 bool starts_with_size4_header(std::string_view bytes) noexcept {
-  return bytes.size() > 4 && bytes[0] == '\0' && bytes[1] == '\0' && opens_container(bytes[4]) &&
-         blanks.find(bytes[3]) == std::string_view::npos && !opens_container(bytes[3]) && !opens_container(bytes[2]) &&
-         bytes[3] != '"' && bytes[2] != '"';
+  return bytes.size() > 4 && bytes[0] == '\0' && bytes[1] == '\0' && json::opens_container(bytes[4]) &&
+         blanks.find(bytes[3]) == std::string_view::npos && !json::opens_container(bytes[3]) &&
+         !json::opens_container(bytes[2]) && bytes[3] != '"' && bytes[2] != '"';
 }
 
 constexpr Cut filler(std::size_t size) noexcept { return {size, 0, 0, true}; }
@@ -152,16 +153,16 @@ constexpr Cut filler(std::size_t size) noexcept { return {size, 0, 0, true}; }
 }  // namespace
 
 Result<Cut> cut_json(std::string_view bytes, Framing::Search& search) {
-  if (search.scanned == 0 && !opens_container(bytes.front())) {
+  if (search.scanned == 0 && !json::opens_container(bytes.front())) {
     const std::size_t start = std::min(bytes.size(), bytes.find_first_not_of(blanks));
-    if (start == 0 ? is_control(bytes.front()) : starts_with_size4_header(bytes)) {
+    const std::size_t gap = start > 0 ? start : json::gap_length(bytes);
+    if (gap == 0 ? is_control(bytes.front()) : starts_with_size4_header(bytes)) {
       return Error(ErrorCode::frame, "sent bytes that are not JSON");
     }
-    if (start > 0) return filler(start);
-    if (bytes.starts_with(byte_order_mark)) return filler(byte_order_mark.size());
-    if (byte_order_mark.starts_with(bytes)) return Cut{};
+    if (json::gap_is_unfinished(bytes) && !search.last) return Cut{};
+    if (gap > 0) return filler(gap);
   }
-  JsonScan scan(search.scanned, search.state);
+  json::Scan scan(search.scanned, search.state);
   std::size_t end = scan.find_end(bytes);
   if (end == 0 && search.last && (scan.in_word() || scan.in_comment())) end = bytes.size();
   if (end != 0) return scan.only_comment() ? filler(end) : Cut{end, 0, end};

@@ -32,13 +32,13 @@ void Reading::advance(std::string_view bytes) noexcept {
 void Reading::find_value(std::string_view frame) noexcept {
   if (at_ <= width_) {
     const std::string_view body = frame.substr(width_);
-    if (body.size() < byte_order_mark.size() && byte_order_mark.starts_with(body)) return;
-    at_ = width_ + (body.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    if (body.size() < json::byte_order_mark.size() && json::byte_order_mark.starts_with(body)) return;
+    at_ = width_ + (body.starts_with(json::byte_order_mark) ? json::byte_order_mark.size() : 0);
   }
   while (at_ < frame.size() && is_space(frame[at_])) ++at_;
   if (at_ == frame.size()) return;
   value_start_ = at_;
-  stage_ = opens_container(frame[at_]) ? Stage::value : Stage::wrong;
+  stage_ = json::opens_container(frame[at_]) ? Stage::value : Stage::wrong;
 }
 
 void Reading::scan_value(std::string_view frame) noexcept {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "frame/builtin.hpp"
-#include "frame/json_scan.hpp"
+#include "text/json/scan.hpp"
 
 namespace waybill {
 
@@ -42,7 +42,7 @@ class Reading {
   Stage stage_ = Stage::before;
   std::size_t at_ = 0;
   std::size_t value_start_ = 0;
-  JsonScan scan_;
+  json::Scan scan_;
 };
 
 class HeaderGuess {

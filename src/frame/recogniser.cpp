@@ -35,7 +35,7 @@ Gap Gap::of_blanks() {
 }
 
 bool Gap::continues_with(char c) const noexcept {
-  if (tail_.size() == longest_terminator || opens_container(c)) return false;
+  if (tail_.size() == longest_terminator || json::opens_container(c)) return false;
   return is_space(c) || (!blanks_only_ && (tail_.empty() || !is_space(tail_.front())));
 }
 
@@ -158,7 +158,7 @@ Result<Cut> Recogniser::cut_value(std::string_view bytes, Framing::Search& searc
     const std::size_t end =
         bytes.substr(0, found->size == 0 ? bytes.size() : found->size).find(terminator_, resumed_at);
     if (end != std::string_view::npos) {
-      const bool turned_pretty = end == 1 && opens_container(bytes.front());
+      const bool turned_pretty = end == 1 && json::opens_container(bytes.front());
       if (!turned_pretty) return Cut{end + terminator_.size(), 0, end};
       one_line_ = false;
     }

@@ -1,2 +1,2 @@
 target_sources(waybill_json PRIVATE
-  layout.cpp locator.cpp reader.cpp reader_faults.cpp reader_strings.cpp value_reader.cpp value_writer.cpp writer.cpp)
+  locator.cpp reader.cpp reader_faults.cpp reader_strings.cpp value_reader.cpp value_writer.cpp writer.cpp)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "core/path.hpp"
 #include "json/reader.hpp"
+#include "text/json/lexical.hpp"
 
 namespace waybill::json {
 namespace {
@@ -26,21 +28,11 @@ Locator::Locator(const char* origin, const char* begin, const char* end, std::ve
 }
 
 Place Locator::place_of(const char* position) {
-  count_lines_to(position);
+  if (counted_ < position) lines_.pass({std::exchange(counted_, position), position});
   follow_to(position);
-  return {.line = line_, .column = column_, .path = path()};
-}
-
-void Locator::count_lines_to(const char* position) {
-  for (; counted_ < position; ++counted_) {
-    const bool lone_return = *counted_ == '\r' && (counted_ + 1 == end_ || counted_[1] != '\n');
-    if (*counted_ == '\n' || lone_return) {
-      ++line_;
-      column_ = 1;
-    } else if ((*counted_ & 0xC0) != 0x80) {
-      ++column_;
-    }
-  }
+  Place place = lines_.place();
+  place.path = path();
+  return place;
 }
 
 void Locator::follow_to(const char* position) {
@@ -59,28 +51,16 @@ void Locator::follow_to(const char* position) {
 }
 
 void Locator::take_token() {
-  const char* token = followed_++;
-  if (*token == '{' || *token == '[') levels_.push_back({*token == '['});
-  if (*token == '/') followed_ = end_of_comment(token);
-  if (*token == '"') followed_ = end_of_string(token);
+  const char* token = followed_;
+  const std::string_view rest(token, end_);
+  followed_ +=
+      std::max({std::size_t{1}, string_length(rest), filler_length(rest), levels_.empty() ? gap_length(rest) : 0});
+  if (opens_container(*token)) levels_.push_back({*token == '['});
   if (levels_.empty()) return;
   Level& level = levels_.back();
   if (*token == '"' && !level.is_array && level.key.empty() && followed_ != end_) level.key = {token, followed_};
   if (*token == ',') level = {level.is_array, level.index + 1};
-  if (*token == '}' || *token == ']') levels_.pop_back();
-}
-
-const char* Locator::end_of_string(const char* quote) const {
-  const char* at = quote + 1;
-  while (at != end_ && *at != '"') at += *at == '\\' && at + 1 != end_ ? 2 : 1;
-  return at == end_ ? at : at + 1;
-}
-
-const char* Locator::end_of_comment(const char* slash) const {
-  const std::string_view rest(slash, end_);
-  const std::size_t close = rest.starts_with("/*") ? rest.find("*/", 2) : rest.find_first_of("\r\n");
-  if (close == std::string_view::npos) return end_;
-  return slash + close + (rest[close] == '*' ? 2 : 0);
+  if (closes_container(*token)) levels_.pop_back();
 }
 
 std::string Locator::Level::step() const {

@@ -7,6 +7,8 @@
 
 #include <waybill/core/error.hpp>
 
+#include "text/lines.hpp"
+
 namespace waybill::json {
 
 /// Gives the line, column and path of positions in a document, by going through the text before them. That text must
@@ -31,18 +33,14 @@ class Locator {
     [[nodiscard]] std::string step() const;
   };
 
-  void count_lines_to(const char* position);
   void follow_to(const char* position);
   void take_token();
-  [[nodiscard]] const char* end_of_string(const char* quote) const;
-  [[nodiscard]] const char* end_of_comment(const char* slash) const;
   [[nodiscard]] std::string path() const;
 
   const char* counted_;
   const char* followed_;
   const char* end_;
-  std::size_t line_ = 1;
-  std::size_t column_ = 1;
+  LineCounter lines_;
   std::vector<Level> levels_;
   std::vector<const char*> hidden_;
 };

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "text/encoding.hpp"
+#include "text/json/lexical.hpp"
 #include "text/numbers/number_reader.hpp"
 
 namespace waybill::json {
@@ -13,35 +14,8 @@ namespace {
 /// Skipping fewer bytes than this again is quicker than remembering a value's end.
 constexpr std::ptrdiff_t worth_remembering = 128;
 
-bool ends_line(char c) noexcept { return c == '\n' || c == '\r'; }
-
 std::string_view between(const char* first, const char* end) noexcept {
   return {first, static_cast<std::size_t>(end - first)};
-}
-
-/// The length of the comment, no-break space, zero-width space or byte order mark that `text` starts with, or 0.
-std::size_t filler_length(std::string_view text) noexcept {
-  if (text.starts_with("//")) return static_cast<std::size_t>(std::ranges::find_if(text, ends_line) - text.begin());
-  if (text.starts_with("/*")) {
-    const std::size_t close = text.find("*/", 2);
-    return close != std::string_view::npos ? close + 2 : 0;
-  }
-  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
-    if (text.starts_with(space)) return space.size();
-  }
-  return 0;
-}
-
-/// The three or more backticks or tildes that `text` starts with, or nothing.
-std::string_view fence_of(std::string_view text) noexcept {
-  if (!text.starts_with("```") && !text.starts_with("~~~")) return {};
-  return text.substr(0, text.find_first_not_of(text[0]));
-}
-
-/// The length of what follows a fence on its line, such as `json title="a"`, but not of a document that starts there.
-std::size_t label_length(std::string_view text) noexcept {
-  const std::size_t stop = text.find_first_of("{[\r\n");
-  return stop != std::string_view::npos ? stop : 0;
 }
 
 const char* known_end(const std::unordered_map<const char*, const char*>& ends, const char* value) {
@@ -102,30 +76,19 @@ const char* Reader::start_slowly(std::string_view text) {
   text = decoded.empty() ? *utf8 : (rare().decoded = std::move(decoded));
   begin_ = text.empty() ? "" : text.data();
   end_ = begin_ + text.size();
-
-  const char* first = skip_space(begin_);
-  const std::string_view fence = fence_of(between(first, end_));
-  if (fence.empty()) return first;
-  const char* inside = first + fence.size();
-  inside += label_length(between(inside, end_));
-  const std::size_t close = between(inside, end_).rfind(fence.substr(0, 3));
-  if (close != std::string_view::npos && skip_between_documents(inside + close + 3) == end_) {
-    for (end_ = inside + close; end_ != inside && end_[-1] == fence[0];) --end_;
-  }
-  rare().origin = std::exchange(begin_, inside);
-  return skip_space(begin_);
+  // A NUL ends a text. At the start of one, it is more likely the start of a size header.
+  return peek(begin_) == '\0' ? begin_ : skip_between_documents(begin_);
 }
 
 const char* Reader::skip_between_documents(const char* at) const noexcept {
-  // Unreal ends a string with a NUL, and DOS a file with Ctrl-Z.
-  for (at = skip_space(at); !strict_ && at != end_ && (*at == '\0' || *at == '\x1A');) at = skip_space(at + 1);
-  return at;
+  return strict_ ? skip_space(at)
+                 : begin_ + next_document(between(begin_, end_), static_cast<std::size_t>(at - begin_));
 }
 
 bool Reader::finish_slowly(const char* at) {
   at = skip_between_documents(at);
   if (at == end_) return true;
-  if (*at != '{' && *at != '[') return unexpected(at, "the end of the text") != nullptr;
+  if (!opens_container(*at)) return unexpected(at, "the end of the text") != nullptr;
   fail(at, ErrorCode::syntax,
        "a second document starts here; to read several, as in JSON Lines, read a list or put them in an array");
   return false;

@@ -36,17 +36,19 @@ struct Hint {
 };
 
 /// Files that are something else altogether.
-constexpr std::array<Hint, 5> other_formats{{
+constexpr std::array<Hint, 6> other_formats{{
     {"version https://git-lfs", "the text is a Git LFS pointer; fetch the file with git lfs pull"},
     {"\xC1\x83\x2A\x9E", "this is an Unreal asset; export it as JSON in the editor"},
-    {"\x1F\x8B", "this is compressed with gzip; unpack it first"},
+    {"\x1F\x8B", "this is compressed with gzip; unpack it first, or load it from a file"},
+    {"\x28\xB5\x2F\xFD", "this is compressed with zstd; unpack it first, or load it from a file"},
     {"PK\x03\x04", "this is a ZIP archive or an Office file, not JSON"},
     {"{\\rtf", "this is rich text; save it as plain text"},
 }};
 
 constexpr std::string_view typographic = "this is a typographic quote, and JSON needs a plain one";
+constexpr std::string_view fence = "a Markdown fence is taken only around whole documents, and not in strict mode";
 constexpr std::string_view full_width = "this is a full-width character, and JSON needs the ASCII one";
-constexpr std::array<Hint, 13> hints{{
+constexpr std::array<Hint, 14> hints{{
     {"'", "JSON strings are in double quotes"},
     {"\xE2\x80\x9C", typographic},
     {"\xE2\x80\x9D", typographic},
@@ -59,7 +61,8 @@ constexpr std::array<Hint, 13> hints{{
     {"#", "a comment starts with //"},
     {"<<<<<<<", "this is the marker of a merge conflict"},
     {"<", "this looks like XML or HTML"},
-    {"```", "a Markdown fence is taken only around the whole text, and not in strict mode"},
+    {"```", fence},
+    {"~~~", fence},
 }};
 
 std::string_view advice_among(std::span<const Hint> known, std::string_view text) {

@@ -6,6 +6,7 @@
 
 #include "core/path.hpp"
 #include "json/wide_text.hpp"
+#include "text/json/lexical.hpp"
 #include "text/utf8.hpp"
 
 namespace waybill::json {
@@ -67,12 +68,6 @@ struct Writer::Fault {
 };
 
 void Writer::FaultDeleter::operator()(Fault* fault) const noexcept { delete fault; }
-
-char* put_unit_escape(char* at, char32_t unit) noexcept {
-  at = put(at, "\\u");
-  for (int shift = 12; shift >= 0; shift -= 4) *at++ = "0123456789abcdef"[(unit >> shift) & 15U];
-  return at;
-}
 
 char* Writer::grow(char* at, std::size_t more) {
   const std::size_t offset = offset_of(at);

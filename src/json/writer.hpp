@@ -152,7 +152,4 @@ class Writer {
   bool for_unreal_;
 };
 
-/// `\uXXXX`.
-char* put_unit_escape(char* at, char32_t unit) noexcept;
-
 }  // namespace waybill::json

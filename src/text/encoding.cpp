@@ -3,98 +3,100 @@
 #include <array>
 #include <cstddef>
 
+// A user's program may hold another version of RapidJSON.
+#define RAPIDJSON_NAMESPACE waybill_rapidjson
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+
+#include "text/bytes.hpp"
+#include "text/lines.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
 
 namespace waybill {
 namespace {
 
-using namespace std::string_view_literals;
+namespace rapidjson = waybill_rapidjson;
+using UnitStream = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
 
-struct Encoding {
-  std::size_t unit_size = 1;
-  bool big_endian = false;
-  std::string_view mark{};
-};
+/// How many bytes RapidJSON looks at.
+constexpr std::size_t telling_bytes = 4;
 
-// UTF-32 comes first: its little-endian mark starts with UTF-16's.
-constexpr std::array marked_encodings{
-    Encoding{1, false, "\xEF\xBB\xBF"sv}, Encoding{4, false, "\xFF\xFE\0\0"sv}, Encoding{4, true, "\0\0\xFE\xFF"sv},
-    Encoding{2, false, "\xFF\xFE"sv},     Encoding{2, true, "\xFE\xFF"sv},
-};
-
-Encoding encoding_of(std::string_view bytes) noexcept {
-  for (const Encoding& encoding : marked_encodings) {
-    if (bytes.starts_with(encoding.mark)) return encoding;
-  }
-  if (bytes.size() < 2 || (bytes[0] != 0 && bytes[1] != 0)) return {};
-  if (bytes[0] == 0) {
-    if (bytes[1] != 0) return {2, true};
-    return bytes.size() >= 4 && bytes[2] == 0 && bytes[3] != 0 ? Encoding{4, true} : Encoding{};
-  }
-  // One character and trailing NULs mean the same in every little-endian encoding.
-  if (bytes.find_first_not_of('\0', 1) == std::string_view::npos) return {};
-  return {bytes.substr(2).starts_with("\0\0"sv) ? 4U : 2U, false};
+std::size_t unit_size_of(rapidjson::UTFType type) noexcept {
+  if (type == rapidjson::kUTF8) return 1;
+  return type == rapidjson::kUTF16LE || type == rapidjson::kUTF16BE ? 2 : 4;
 }
 
-char32_t take_unit(std::string_view& bytes, const Encoding& encoding) noexcept {
-  char32_t unit = 0;
-  for (std::size_t i = 0; i < encoding.unit_size; ++i) {
-    unit = (unit << 8) | static_cast<unsigned char>(bytes[encoding.big_endian ? i : encoding.unit_size - 1 - i]);
-  }
-  bytes.remove_prefix(encoding.unit_size);
-  return unit;
+/// Removes the mark, if there is one.
+rapidjson::UTFType take_encoding(std::string_view& bytes) {
+  // A file may hold nothing but its mark.
+  std::array<char, 2 * telling_bytes> start{};
+  start.fill(' ');
+  bytes.copy(start.data(), telling_bytes);
+  rapidjson::MemoryStream memory(start.data(), start.size());
+  const UnitStream units(memory);
+  bytes.remove_prefix(units.Tell() - unit_size_of(units.GetType()));
+  return units.GetType();
 }
 
-char32_t take_character(std::string_view& bytes, const Encoding& encoding) noexcept {
-  const char32_t unit = take_unit(bytes, encoding);
-  if (encoding.unit_size == 2 && is_high_surrogate(unit) && bytes.size() >= 2) {
-    const char32_t low = take_unit(bytes, encoding);
-    return is_low_surrogate(low) ? join_surrogates(unit, low) : invalid_code_point;
-  }
-  return unit > 0x10FFFF || is_high_surrogate(unit) || is_low_surrogate(unit) ? invalid_code_point : unit;
-}
-
-Place place_after(std::string_view text) {
-  Place place{.line = 1, .column = 1};
-  for (char32_t before = 0; !text.empty();) {
-    const char32_t c = take_code_point(text);
-    if (c == '\r' || (c == '\n' && before != '\r')) ++place.line;
-    place.column = c == '\r' || c == '\n' ? 1 : place.column + 1;
-    before = c;
-  }
-  return place;
-}
-
-Result<std::string_view> convert(std::string_view bytes, const Encoding& encoding, std::string& storage) {
-  const auto refuse = [&](std::string_view cause) {
-    return Error(ErrorCode::encoding, concat("the text is UTF-", encoding.unit_size * 8, ", but ", cause),
-                 place_after(storage));
+/// Moves the whole characters of `bytes`, which are UTF-16 or UTF-32, to `text`.
+Result<void> move_characters(std::string_view& bytes, rapidjson::UTFType type, bool last, std::string& text) {
+  const std::size_t unit = unit_size_of(type);
+  const auto refuse = [unit](std::string_view cause) {
+    return Error(ErrorCode::encoding, concat("the text is UTF-", unit * 8, ", but ", cause));
   };
-  storage.clear();
-  storage.reserve(bytes.size() / encoding.unit_size);
-  while (bytes.size() >= encoding.unit_size) {
-    const char32_t c = take_character(bytes, encoding);
-    if (c < 0x80) {
-      storage += static_cast<char>(c);
-    } else if (c != invalid_code_point) {
-      append_utf8(storage, c);
-    } else {
-      return refuse(encoding.unit_size == 2 ? "holds half of a surrogate pair" : "holds a value that is no character");
+  // The stream is made before it has bytes, or it would look for an encoding in the middle of a text.
+  rapidjson::MemoryStream memory(bytes.data(), 0);
+  UnitStream units(memory, type);
+  memory = rapidjson::MemoryStream(bytes.data(), bytes.size());
+  units.Take();
+
+  for (;;) {
+    const std::size_t size = is_high_surrogate(units.Peek()) ? 4 : unit;
+    if (bytes.size() < size) break;
+    unsigned c = 0;
+    if (!rapidjson::AutoUTF<unsigned>::Decode(units, &c) || is_high_surrogate(c) || is_low_surrogate(c)) {
+      return refuse(unit == 2 ? "holds half of a surrogate pair" : "holds a value that is no character");
     }
+    append_utf8(text, c);
+    bytes.remove_prefix(size);
   }
-  // A sender that ends every text with a one-byte NUL leaves a zero over. In big-endian text it may start a character.
-  if (!bytes.empty() && (encoding.big_endian || bytes != "\0"sv)) return refuse("ends in the middle of a character");
-  return std::string_view(storage);
+  // A sender may end a text with one-byte NULs. In big-endian text a zero may start a character instead.
+  const bool padded =
+      (type == rapidjson::kUTF16LE || type == rapidjson::kUTF32LE) && without_trailing_nuls(bytes).empty();
+  if (last && !bytes.empty() && !padded) return refuse("ends in the middle of a character");
+  return {};
 }
 
 }  // namespace
 
 Result<std::string_view> as_utf8(std::string_view bytes, std::string& storage) {
-  const Encoding encoding = encoding_of(bytes);
-  bytes.remove_prefix(encoding.mark.size());
-  if (encoding.unit_size == 1) return bytes;
-  return convert(bytes, encoding, storage);
+  const rapidjson::UTFType type = take_encoding(bytes);
+  if (type == rapidjson::kUTF8) return bytes;
+  storage.clear();
+  storage.reserve(bytes.size() / unit_size_of(type));
+  const Result<void> moved = move_characters(bytes, type, true, storage);
+  if (!moved) return Error(moved.error().code(), moved.error().reason(), LineCounter().place_after(storage));
+  return std::string_view(storage);
+}
+
+Result<void> TextDecoder::append(std::string& text, std::string_view bytes) {
+  const bool last = bytes.empty();
+  if (!held_.empty()) bytes = held_ += bytes;
+  if (!type_) {
+    // A short line that someone has typed must not wait for the next.
+    const bool typed = bytes.size() < telling_bytes && (bytes.size() > 1 || bytes == "\n") && is_plain_text(bytes);
+    if (last || typed || bytes.size() >= telling_bytes) type_ = take_encoding(bytes);
+  }
+  Result<void> moved;
+  if (type_ == rapidjson::kUTF8) {
+    text += bytes;
+    bytes = {};
+  } else if (type_) {
+    moved = move_characters(bytes, static_cast<rapidjson::UTFType>(*type_), last, text);
+  }
+  held_ = std::string(bytes);
+  return moved;
 }
 
 }  // namespace waybill

@@ -39,9 +39,13 @@ std::filesystem::path path_from_utf8(std::string_view text) { return text; }
 
 #endif
 
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return equal_ignoring_case(path_text(path.extension()), extension);
+}
+
 bool is_named_for_lines(const std::filesystem::path& path) {
-  const std::string ending = path_text(path.extension());
-  return equal_ignoring_case(ending, ".jsonl") || equal_ignoring_case(ending, ".ndjson");
+  const std::filesystem::path plain = has_extension(path, ".gz") || has_extension(path, ".zst") ? path.stem() : path;
+  return has_extension(plain, ".jsonl") || has_extension(plain, ".ndjson");
 }
 
 }  // namespace waybill

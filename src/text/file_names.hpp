@@ -10,7 +10,9 @@ namespace waybill {
 std::string path_text(const std::filesystem::path& path);
 std::filesystem::path path_from_utf8(std::string_view text);
 
-/// Whether the name ends in `.jsonl` or `.ndjson`, in any case.
+/// In any letter case. `extension` has its dot.
+bool has_extension(const std::filesystem::path& path, std::string_view extension);
+/// Whether the name ends in `.jsonl` or `.ndjson`, with `.gz` or `.zst` after it or not.
 bool is_named_for_lines(const std::filesystem::path& path);
 
 }  // namespace waybill

@@ -50,6 +50,19 @@ class Convert(Case):
         self.assertRegex(self.waybill("convert", given=lines, status=1)[1], r"<stdin>:3:1: .*add --lines")
         self.assertIn("<stdin>:4:6: ", self.waybill("convert", "--lines", given=lines + '{"a":}', status=1)[1])
 
+    def test_a_file_named_for_lines_gets_a_line_for_each_element(self):
+        for given, lines in [('[{"a": 1.50}, ["],"], 2]', '{"a":1.50}\n["],"]\n2\n'), ('[{}]', "{}\n"), ("[]", ""),
+                             ("[[1, 2]]", "[[1,2]]\n")]:
+            self.waybill("convert", "--pretty", "-o", "out.jsonl", given=given)
+            self.assertEqual((self.folder / "out.jsonl").read_text(), lines)
+            self.assertEqual(json.loads(self.waybill("convert", "out.jsonl")[0]), json.loads(given))
+        self.waybill("convert", "--crlf", "-o", "out.ndjson", given="[1,2]")
+        self.assertEqual((self.folder / "out.ndjson").read_bytes(), b"1\r\n2\r\n")
+
+    def test_a_file_named_for_lines_may_hold_one_array(self):
+        self.assertEqual(self.waybill("convert", self.file("old.jsonl", "[\n  1,\n  2\n]\n"))[0], "[1,2]\n")
+        self.assertEqual(self.waybill("convert", "--lines", given="[1,2]\n")[0], "[[1,2]]\n")
+
     def test_a_repeated_key_is_a_warning(self):
         out, err = self.waybill("convert", given='{"a":1,\n"a":2}')
         self.assertEqual(out, '{"a":2}\n')

@@ -51,6 +51,14 @@ class Input(Sending):
         self.assertIn("already has an envelope", self.refusal("--type", "Halt", given=enveloped))
         self.assertIn("add --each", self.refusal("--type", "Drive", given="[{}]"))
 
+    def test_data_with_the_keys_type_and_body_is_not_an_envelope(self):
+        for data in ['{"type":"mail","body":{"a":1}}', '{"Type":"mail","body":{}}', '{"body":{},"TYPE":"mail"}']:
+            self.assertEqual(self.sent("--type", "Event", given=data), sized(f'{{"Type":"Event","Body":{data}}}'))
+
+    def test_times_are_written_as_in_an_address(self):
+        self.waybill("recv", "loop:a?linger=500us", "--timeout", "500us")
+        self.assertEqual(self.sent("--timeout", "9000 MS", "--option", "max_message=1.5KiB", given="{}"), sized("{}"))
+
     def test_each_sends_the_elements_of_an_array(self):
         self.assertEqual(self.sent("--each", given='[{"a":[1]}, /* b */ [2] ,-3,"]",null,] [] {"c":4} [5]'),
                          sized('{"a":[1]}', "[2]", "-3", '"]"', "null", '{"c":4}', "5"))

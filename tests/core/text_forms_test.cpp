@@ -208,18 +208,35 @@ TEST(Encoding, ConvertsEveryFormWithOrWithoutAMark) {
   std::string storage = "stale";
   for (const bool big_endian : {false, true}) {
     for (const std::size_t skip : {0, 1}) {
-      EXPECT_EQ(as_utf8(bytes_of(u"\uFEFF\"一é🤖\""sv.substr(skip), big_endian), storage).value(), "\"一é🤖\"");
+      EXPECT_EQ(as_utf8(bytes_of(u"\uFEFF[\"一é🤖\"]"sv.substr(skip), big_endian), storage).value(), "[\"一é🤖\"]");
       EXPECT_EQ(as_utf8(bytes_of(U"\uFEFF\"一é🤖\""sv.substr(skip), big_endian), storage).value(), "\"一é🤖\"");
     }
   }
   EXPECT_EQ(as_utf8("\xEF\xBB\xBF{}", storage).value(), "{}");
   EXPECT_EQ(as_utf8("{\0}\0\0"sv, storage).value(), "{}");
+  EXPECT_EQ(as_utf8("1\0\0\0\0\0"sv, storage).value(), "1");
+  for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE"}) EXPECT_EQ(as_utf8(mark, storage).value(), "");
+}
+
+TEST(Encoding, GivesTheSameTextWhereverAStreamIsCut) {
+  for (const std::string& bytes : {bytes_of(u"[\uFEFF"sv, true), bytes_of(u"\uFEFF\uFEFF🤖\0\uFFFE"sv, false),
+                                   bytes_of(U"\uFEFF一🤖"sv, false), "\xEF\xBB\xBF\xEF\xBB\xBFé"s}) {
+    std::string storage;
+    const std::string whole(as_utf8(bytes, storage).value());
+    for (std::size_t piece_size = 1; piece_size < 8; ++piece_size) {
+      TextDecoder decoder;
+      std::string text;
+      for (std::size_t at = 0; at < bytes.size(); at += piece_size)
+        decoder.append(text, bytes.substr(at, piece_size)).value();
+      decoder.append(text, {}).value();
+      EXPECT_EQ(text, whole) << piece_size;
+    }
+  }
 }
 
 TEST(Encoding, LeavesUtf8WhereItIs) {
   std::string storage;
-  for (const std::string_view text :
-       {""sv, "1"sv, "1\0"sv, "1\0\0"sv, "1\0\0\0"sv, "12\0\0"sv, "{}\0"sv, "\0\0"sv, "\xE9"sv}) {
+  for (const std::string_view text : {""sv, "1"sv, "1\0"sv, "1\0\0"sv, "12\0\0"sv, "{}\0"sv, "\0\0"sv, "\xE9"sv}) {
     const std::string_view same = as_utf8(text, storage).value();
     EXPECT_EQ(same.data(), text.data());
     EXPECT_EQ(same.size(), text.size());

@@ -1,4 +1,7 @@
-"""Each layer includes only those below it, and public headers include only Waybill's and the standard's."""
+"""Each layer includes only those below it, and public headers include only Waybill's and the standard's.
+
+The command line uses the library as any program would, but for the helpers in src/text.
+"""
 
 import re
 import sys
@@ -54,6 +57,16 @@ def faults_under(folder: Path, is_public: bool) -> Iterator[str]:
                 yield f"{path}:{number}: {match[2]}: {fault}"
 
 
+def faults_in_the_command_line() -> Iterator[str]:
+    for path in sorted((ROOT / "cli").rglob("*.[ch]pp")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            header = match[2] if (match := INCLUDE.match(line)) else ""
+            is_private = (ROOT / "src" / header).is_file() and not header.startswith(("text/", "schema/"))
+            if is_private or ".." in header or "/detail/" in header or re.search(r"\bdetail::", line):
+                yield f"{path}:{number}: the command line may use only the public API and src/text"
+
+
 if __name__ == "__main__":
-    faults = [*faults_under(ROOT / "include/waybill", True), *faults_under(ROOT / "src", False)]
+    faults = [*faults_under(ROOT / "include/waybill", True), *faults_under(ROOT / "src", False),
+              *faults_in_the_command_line()]
     sys.exit("\n".join(faults) or None)

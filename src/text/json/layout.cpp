@@ -1,10 +1,10 @@
-#include "json/layout.hpp"
+#include "text/json/layout.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "json/writer.hpp"
+#include "text/json/lexical.hpp"
 #include "text/utf8.hpp"
 
 namespace waybill::json {
@@ -17,37 +17,30 @@ class Arranger {
   Arranger(const Layout& layout, char* out) noexcept : layout_(layout), out_(out) {}
 
   std::size_t arrange(std::string_view text) {
-    for (const char *at = text.data(), *end = at + text.size(); at != end;) {
-      const char* after = end_of_token(text.data(), at, end);
-      if (layout_.style == Layout::Style::pretty) space_prettily(*at);
-      if (layout_.style == Layout::Style::unreal) space_as_unreal(*at);
-      if (*at == '"' && layout_.ascii) {
-        emit_as_ascii({at, after});
+    while (!text.empty()) {
+      const char first = text.front();
+      const std::string_view token = text.substr(0, is_punctuation(first) ? 1 : token_length(text));
+      if (layout_.style == Layout::Style::pretty) space_prettily(first);
+      if (layout_.style == Layout::Style::unreal) space_as_unreal(first);
+      if (first == '"' && layout_.ascii) {
+        emit_as_ascii(token);
       } else {
-        emit({at, after});
+        emit(token);
       }
-      if (*at == '{' || *at == '[') ++depth_;
-      before_last_ = std::exchange(last_, *at);
-      at = after;
+      if (opens_container(first)) ++depth_;
+      before_last_ = std::exchange(last_, first);
+      text.remove_prefix(token.size());
     }
     return size_;
   }
 
  private:
-  static bool is_punctuation(char c) noexcept { return c == ',' || c == ':' || (c | 0x20) == '{' || (c | 0x20) == '}'; }
   /// A number, boolean or null.
   static bool is_short(char first) noexcept { return first != '"' && !is_punctuation(first); }
 
-  static const char* end_of_token(const char* begin, const char* at, const char* end) noexcept {
-    if (is_punctuation(*at)) return at + 1;
-    if (*at != '"') return std::find_if(at, end, is_punctuation);
-    for (at = find_special(begin, at + 1, end); *at != '"';) at = find_special(begin, at + (*at == '\\' ? 2 : 1), end);
-    return at + 1;
-  }
-
   void space_prettily(char next) {
-    const bool opened = last_ == '{' || last_ == '[';
-    if (next == '}' || next == ']') {
+    const bool opened = opens_container(last_);
+    if (closes_container(next)) {
       --depth_;
       if (!opened) new_line();
     } else if (opened || last_ == ',') {
@@ -60,7 +53,7 @@ class Arranger {
   void space_as_unreal(char next) {
     if (last_ == '\0' || next == ',' || next == ':') return;
     bool own_line = true;
-    if (next == '}' || next == ']') {
+    if (closes_container(next)) {
       --depth_;
       if (last_ == '[') return;
       own_line = next == '}' || !is_short(last_);
@@ -93,15 +86,20 @@ class Arranger {
     while (!text.empty()) {
       const char* first = text.data();
       const char32_t c = take_code_point(text);
-      char escape[12];
       if (c < 0x80) {
         emit({first, 1});
       } else if (c < 0x10000) {
-        emit({escape, put_unit_escape(escape, c)});
+        emit_escape(c);
       } else {
-        emit({escape, put_unit_escape(put_unit_escape(escape, high_surrogate_of(c)), low_surrogate_of(c))});
+        emit_escape(high_surrogate_of(c));
+        emit_escape(low_surrogate_of(c));
       }
     }
+  }
+
+  void emit_escape(char32_t unit) {
+    char escape[unit_escape_length];
+    emit({escape, put_unit_escape(escape, unit)});
   }
 
   Layout layout_;
@@ -119,6 +117,18 @@ bool is_ascii(std::string_view text) noexcept {
   return all < 0x80;
 }
 
+/// The length of the valid compact value that `text` starts with.
+std::size_t value_length(std::string_view text) noexcept {
+  std::size_t length = 0;
+  std::size_t depth = 0;
+  do {
+    if (opens_container(text[length])) ++depth;
+    if (closes_container(text[length])) --depth;
+    length += token_length(text.substr(length));
+  } while (depth != 0);
+  return length;
+}
+
 }  // namespace
 
 void lay_out(Buffer& buffer, std::size_t start, const Layout& layout) {
@@ -130,6 +140,24 @@ void lay_out(Buffer& buffer, std::size_t start, const Layout& layout) {
   Arranger<true>(layout, first + compact).arrange({first, compact});
   std::memmove(first, first + compact, arranged);
   buffer.resize(start + arranged);
+}
+
+void break_into_lines(Buffer& array, bool crlf) {
+  Buffer lines;
+  lines.reserve(array.size());
+  // Each element has a comma or the closing bracket after it.
+  for (std::string_view rest = array.view().substr(1); rest.size() > 1;) {
+    const std::size_t length = value_length(rest);
+    lines.append(rest.substr(0, length));
+    lines.append(crlf ? "\r\n" : "\n");
+    rest.remove_prefix(length + 1);
+  }
+  array.swap(lines);
+}
+
+std::string_view lone_inner_array(std::string_view array) noexcept {
+  const std::string_view inside = array.substr(1, array.size() - 2);
+  return inside.starts_with('[') && value_length(inside) == inside.size() ? inside : std::string_view();
 }
 
 }  // namespace waybill::json

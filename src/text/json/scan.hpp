@@ -5,18 +5,15 @@
 #include <cstdint>
 #include <string_view>
 
-#include "text/bytes.hpp"
+#include "text/json/lexical.hpp"
 
-namespace waybill {
-
-constexpr bool opens_container(char c) noexcept { return c == '{' || c == '['; }
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+namespace waybill::json {
 
 /// A scan that can stop at any byte and resume.
-class JsonScan {
+class Scan {
  public:
-  JsonScan() noexcept = default;
-  JsonScan(std::size_t scanned, std::uint64_t state) noexcept;
+  Scan() noexcept = default;
+  Scan(std::size_t scanned, std::uint64_t state) noexcept;
 
   /// `text` starts with the value's first byte. Gives the value's size, or 0 if it goes on. A broken value ends at a
   /// NUL, or where a line starts with a bracket that cannot belong to it, so that it does not swallow the next.
@@ -51,4 +48,4 @@ class JsonScan {
   bool flawed_ = false;
 };
 
-}  // namespace waybill
+}  // namespace waybill::json

@@ -1,0 +1,2 @@
+waybill_borrow_headers(borrowed::rapidjson /usr/include/rapidjson)
+get_target_property(RAPIDJSON_INCLUDE_DIRS borrowed::rapidjson INTERFACE_INCLUDE_DIRECTORIES)

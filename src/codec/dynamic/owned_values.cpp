@@ -1,0 +1,80 @@
+// Makes, reads and writes values of any type.
+#include <waybill/codec/any_ref.hpp>
+
+#include "codec/message.hpp"
+#include "reflect/instances.hpp"
+#include "reflect/runtime.hpp"
+#include "text/text.hpp"
+
+namespace waybill {
+namespace {
+
+struct OwnedValue {
+  std::unique_ptr<detail::RuntimeTypes> types;
+  std::optional<detail::Temporary> room;
+};
+
+Result<AnyRef> create_in(std::shared_ptr<OwnedValue> owned, const Type& type, void* user) {
+  detail::Temporary& room = owned->room.emplace(type);
+  if (!room.construct({nullptr, user})) return detail::cannot_construct(type);
+  return detail::AnyRefAccess::make({&type, room.address()}, std::move(owned));
+}
+
+/// A class is read through a shared pointer, since the document chooses among its descendants, and its own pointers may
+/// lead back to it.
+template <class Read>
+Result<AnyRef> read_owned(const Type& type, const ReadOptions& options, Read read) {
+  auto owned = std::make_shared<OwnedValue>();
+  const bool is_class = type.kind() == Type::Kind::record;
+  if (is_class) owned->types = std::make_unique<detail::RuntimeTypes>();
+  const Type& holder = is_class ? owned->types->pointer(&type, detail::Ownership::shared) : type;
+  Result<AnyRef> made = create_in(std::move(owned), holder, options.user);
+  if (!made) return made;
+  if (const Result<void> done = read(detail::reference_to(*made)); !done) return done.error();
+  if (!is_class) return made;
+  if (std::optional<AnyRef> object = made->contents()) return std::move(*object);
+  return Error(ErrorCode::type_mismatch, concat("expected a ", type.name(), ", found null"));
+}
+
+template <class Source>
+Result<AnyRef> read_source(const Type& type, Source source, const ReadOptions& options) {
+  return read_owned(type, options, [&](detail::Reference object) {
+    return detail::read_from(source, object, detail::Into::fresh, options);
+  });
+}
+
+}  // namespace
+
+Result<AnyRef> AnyRef::create(const Type& type, void* user) {
+  return create_in(std::make_shared<OwnedValue>(), type, user);
+}
+
+Result<AnyRef> from_json(const Type& type, std::string_view text, const ReadOptions& options) {
+  return read_source(type, text, options);
+}
+
+Result<AnyRef> from_value(const Type& type, const Value& document, const ReadOptions& options) {
+  return read_source(type, &document, options);
+}
+
+Result<AnyRef> load(const Type& type, const std::filesystem::path& path, const ReadOptions& options) {
+  return read_source(type, &path, options);
+}
+
+Result<AnyRef> from_json_lines(const Type& list, std::string_view text, const ReadOptions& options) {
+  return read_owned(list, options, [&](detail::Reference object) { return codec::read_lines(text, object, options); });
+}
+
+Result<AnyRef> from_message(const Type& type, std::string_view text, const ReadOptions& options) {
+  return read_owned(type, options,
+                    [&](detail::Reference object) { return codec::read_message(text, object, options); });
+}
+
+Result<std::string_view> to_message(const AnyRef& value, Buffer& out, const WriteOptions& options) {
+  out.clear();
+  const Result<void> written = codec::append_message(detail::reference_to(value), out, options);
+  if (!written) return written.error();
+  return out.view();
+}
+
+}  // namespace waybill

@@ -1,0 +1,64 @@
+// gzip, Zstandard and LZ4 frames, through their own libraries. A build may lack any of them, and then using that one
+// is an `unsupported` error. Errors have no place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include <waybill/core/buffer.hpp>
+#include <waybill/core/result.hpp>
+
+namespace waybill {
+
+enum class Compression : std::uint8_t { none, gzip, zstd, lz4 };
+
+bool has_compression(Compression compression) noexcept;
+
+/// By the magic number that `bytes` start with. None of them can start text.
+Compression compression_of(std::string_view bytes) noexcept;
+/// Whether more bytes could still make `bytes` start with one.
+bool may_become_compressed(std::string_view bytes) noexcept;
+
+/// Appends one frame, with a checksum. A `level` of 0 is the library's default.
+Result<void> compress(Compression compression, std::string_view bytes, Buffer& out, int level = 0);
+
+/// Appends what the frames in `packed` hold. `out` grows as that comes, whatever size they declare, and more than
+/// `most` bytes are a `limit` error. After an error, `out` has what came before the fault.
+Result<void> decompress(Compression compression, std::string_view packed, Buffer& out, std::uint64_t most);
+
+/// Unpacks frames, one after another, as their bytes come.
+class Decompressor {
+ public:
+  /// `compression` is not `none`.
+  static Result<std::unique_ptr<Decompressor>> create(Compression compression);
+
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  virtual ~Decompressor() = default;
+
+  /// Takes bytes from the front of `packed`, and tells how much of `room` it filled. 0 means that it needs more.
+  Result<std::size_t> unpack(std::string_view& packed, std::span<char> room);
+  /// Fails if the bytes ended inside a frame.
+  [[nodiscard]] Result<void> finish() const;
+
+ protected:
+  struct Step {
+    std::size_t taken = 0;
+    std::size_t given = 0;
+    bool ends_frame = false;
+    const char* fault = nullptr;
+  };
+
+  explicit Decompressor(Compression compression) noexcept : compression_(compression) {}
+
+ private:
+  virtual Step step(std::string_view packed, std::span<char> room) = 0;
+
+  Compression compression_;
+  bool in_frame_ = false;
+};
+
+}  // namespace waybill
