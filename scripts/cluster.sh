@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Send 100,000 objects to workers through three NATS nodes while a node and a worker are killed.
+# Send 100,000 objects to workers through three NATS nodes that fail. --server PATH chooses the nats-server.
 source scripts/lib/common.sh
 
 need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"

@@ -1,9 +1,10 @@
-"""Runs the cluster example on three NATS nodes, kills the stream's leader and a worker, and checks every job."""
+"""Runs the cluster example on three NATS nodes while they fail in several ways, and checks every job."""
 import argparse
 import contextlib
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 
 NODES = 3
 PATIENCE_SECONDS = 180
+OUTAGE_SECONDS = 3.5  # Long enough for a sender to repeat its messages, and too short for a leader to step down.
 
 
 @dataclass
@@ -32,12 +34,13 @@ class Process:
 class Cluster:
     """Everything runs on loopback, in a temporary folder, and ends with the stack."""
 
-    def __init__(self, stack: contextlib.ExitStack) -> None:
+    def __init__(self, stack: contextlib.ExitStack, server: str) -> None:
         self.stack = stack
+        self.server = server
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="waybill-cluster-")))
         ports = free_ports(3 * NODES)
         self.clients, self.routes, self.monitors = ports[0::3], ports[1::3], ports[2::3]
-        self.nodes = {f"node{index}": self.start_node(index) for index in range(NODES)}
+        self.nodes = [self.start_node(index) for index in range(NODES)]
 
     def start(self, name: str, *words: str) -> Process:
         output = self.folder / f"{name}.txt"
@@ -49,9 +52,8 @@ class Cluster:
 
     def start_node(self, index: int) -> Process:
         name = f"node{index}"
-        server = shutil.which("nats-server", path=os.environ["PATH"] + ":/usr/sbin") or sys.exit("no nats-server")
         return self.start(
-            name, server, "--name", name, "--addr", "127.0.0.1", "--port", str(self.clients[index]),
+            name, self.server, "--name", name, "--addr", "127.0.0.1", "--port", str(self.clients[index]),
             "--http_port", str(self.monitors[index]), "--jetstream", "--store_dir", str(self.folder / name),
             "--log", str(self.folder / f"{name}.log"), "--cluster_name", "example",
             "--cluster", f"nats://127.0.0.1:{self.routes[index]}",
@@ -68,11 +70,11 @@ class Cluster:
         except OSError:
             return False
 
-    def stream_leader(self) -> str:
+    def stream_leader(self) -> int:
         placement = self.report()["account_details"][0]["stream_detail"][0]["cluster"]
         if len(placement["replicas"]) != NODES - 1:
             sys.exit("the stream is not on every node")
-        return str(placement["leader"])
+        return int(placement["leader"].removeprefix("node"))
 
     def address(self) -> str:
         return "nats://" + ",".join(f"127.0.0.1:{port}" for port in self.clients) + "/jobs?stream=JOBS&queue=workers"
@@ -89,10 +91,39 @@ def wait_for(what: str, done: Callable[[], object]) -> None:
     while not done():
         if time.monotonic() > deadline:
             sys.exit(f"gave up waiting for {what}")
-        time.sleep(0.1)
+        time.sleep(0.02)
 
 
-def run(cluster: Cluster, program: str, jobs: int, worker_count: int) -> None:
+def kill_leader(cluster: Cluster, leader: int) -> None:
+    """The stream's leader is killed."""
+    cluster.nodes[leader].child.kill()
+
+
+def pause_followers(cluster: Cluster, leader: int) -> None:
+    """Both followers stand still for a while."""
+    followers = [node.child for index, node in enumerate(cluster.nodes) if index != leader]
+    for follower in followers:
+        follower.send_signal(signal.SIGSTOP)
+    time.sleep(OUTAGE_SECONDS)
+    for follower in followers:
+        follower.send_signal(signal.SIGCONT)
+
+
+def lose_quorum(cluster: Cluster, leader: int) -> None:
+    """Both followers are killed, and then the leader, with what only it holds. The followers start again."""
+    followers = [index for index in range(NODES) if index != leader]
+    for index in followers:
+        cluster.nodes[index].child.kill()
+    time.sleep(OUTAGE_SECONDS)
+    cluster.nodes[leader].child.kill()
+    for index in followers:
+        cluster.nodes[index] = cluster.start_node(index)
+
+
+FAULTS = {"leader": kill_leader, "pause": pause_followers, "quorum": lose_quorum}
+
+
+def run(cluster: Cluster, fault: Callable[[Cluster, int], None], program: str, jobs: int, worker_count: int) -> None:
     wait_for("the nodes to choose a leader", cluster.is_ready)
     print(f"{NODES} nodes are up: {cluster.address()}")
     started = time.monotonic()
@@ -103,12 +134,11 @@ def run(cluster: Cluster, program: str, jobs: int, worker_count: int) -> None:
         return [number for worker in workers for number in worker.numbers()]
 
     wait_for("the work to begin", lambda: len(done()) >= jobs // 10 and sender.numbers())
-    leader = cluster.stream_leader()
-    cluster.nodes[leader].child.kill()
     busiest = max(workers, key=lambda worker: len(worker.numbers()))
+    print(f"With {sender.numbers()[-1]:,} jobs stored and {len(done()):,} done, {busiest.output.stem} is killed. "
+          f"{fault.__doc__}")
     busiest.child.kill()
-    print(f"Killed {leader}, which led the stream, and {busiest.output.stem}, "
-          f"with {sender.numbers()[-1]:,} jobs stored and {len(done()):,} done")
+    fault(cluster, cluster.stream_leader())
 
     if sender.child.wait() != 0:
         sys.exit("the sender failed")
@@ -124,9 +154,16 @@ def main() -> None:
     parser.add_argument("program", help="the built example")
     parser.add_argument("--jobs", type=int, default=100_000)
     parser.add_argument("--workers", type=int, default=3, choices=range(2, 65), metavar="2..64")
+    parser.add_argument("--server", default="nats-server", help="the nats-server to run")
+    parser.add_argument("--fault", action="append", choices=FAULTS, help="each in turn, if none is given")
     arguments = parser.parse_args()
-    with contextlib.ExitStack() as stack:
-        run(Cluster(stack), arguments.program, arguments.jobs, arguments.workers)
+    server = shutil.which(arguments.server, path=os.environ["PATH"] + ":/usr/sbin")
+    if not server:
+        sys.exit(f"there is no program {arguments.server}")
+    subprocess.run([server, "--version"], check=True)
+    for fault in arguments.fault or FAULTS:
+        with contextlib.ExitStack() as stack:
+            run(Cluster(stack, server), FAULTS[fault], arguments.program, arguments.jobs, arguments.workers)
 
 
 if __name__ == "__main__":

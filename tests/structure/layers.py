@@ -23,7 +23,7 @@ USES: dict[str, set[str]] = {
     "schema": CODEC | {"unreal"},
     "unreal": CODEC,
     "frame": set(),
-    "transport": {"frame"},
+    "transport": CODEC | {"frame"},
     "link": CODEC | {"transport", "frame"},
 }
 OPTIONAL_HEADERS = {"glm.hpp", "eigen.hpp"}

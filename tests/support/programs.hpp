@@ -169,6 +169,7 @@ class NatsServer {
   }
   void kill() { program_.reset(); }
 
+  [[nodiscard]] const std::string& port() const { return port_; }
   [[nodiscard]] std::string host() const { return "127.0.0.1:" + port_; }
   [[nodiscard]] std::string address(std::string_view rest) const {
     return "nats://" + host() + "/" + std::string(rest);

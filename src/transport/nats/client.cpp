@@ -94,13 +94,17 @@ Result<void> Client::check(const Settings& settings) {
   return options ? Result<void>() : options.error();
 }
 
-Result<std::shared_ptr<Client>> Client::connect(const Settings& settings, const std::string& server) {
+Result<std::shared_ptr<Client>> Client::connect(const Settings& settings, const Server& server) {
   const Result<Options> options = make_options(settings);
   if (!options) return options.error();
   natsConnection* connection = nullptr;
-  natsStatus status = natsOptions_SetURL(options->get(), concat("nats://", server).c_str());
+  natsStatus status = natsOptions_SetURL(options->get(), concat("nats://", server.endpoint).c_str());
   if (status == NATS_OK) status = natsConnection_Connect(&connection, options->get());
-  if (status != NATS_OK) return failure(concat("connect to ", server), status);
+  if (status == NATS_SSL_ERROR && !server.known_as.empty()) {
+    status = natsOptions_SetExpectedHostname(options->get(), server.known_as.c_str());
+    if (status == NATS_OK) status = natsConnection_Connect(&connection, options->get());
+  }
+  if (status != NATS_OK) return failure(concat("connect to ", server.endpoint), status);
   return std::make_shared<Client>(connection);
 }
 

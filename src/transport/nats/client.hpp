@@ -40,10 +40,18 @@ Error failure(std::string_view doing, natsStatus status);
 /// A word that no other client will use.
 std::string unique_word();
 
+struct Server {
+  std::string endpoint;  ///< `host:port`.
+  /// For one that another server told of, that server's host. A cluster advertises IP addresses, while its certificates
+  /// mostly hold a name that all its nodes share.
+  std::string known_as{};
+};
+
 /// One connection to one server.
 class Client {
  public:
-  static Result<std::shared_ptr<Client>> connect(const Settings& settings, const std::string& server);
+  /// It can block for ever, since the client sets no time limit on a TLS handshake: see `Dialer`.
+  static Result<std::shared_ptr<Client>> connect(const Settings& settings, const Server& server);
   /// Reads the files that the settings name, without connecting.
   static Result<void> check(const Settings& settings);
 

@@ -14,12 +14,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string_view description_in(std::string_view answer) {
-  constexpr std::string_view key = R"("description":")";
-  const std::size_t start = answer.find(key);
-  if (start == std::string_view::npos) return answer;
-  answer.remove_prefix(start + key.size());
-  return answer.substr(0, answer.find('"'));
+/// What a stream's answer says of one message.
+enum class Receipt : std::uint8_t {
+  foreign,  ///< It is not the stream's: any subscriber to the subject can answer.
+  stored,
+  not_yet,
+  rejected,
+};
+
+Receipt receipt_in(const Value& answer, std::string_view stream) {
+  if (text_of(answer["stream"]) != stream && integer_of(answer["error"]["err_code"]) == 0) return Receipt::foreign;
+  // 400 blames the message. The rest pass: 409 for a repeat of one in flight, 429 for a full inbox, 503 for the rest.
+  if (integer_of(answer["error"]["code"]) == 400 && !has_error(answer, ApiError::account_full)) {
+    return Receipt::rejected;
+  }
+  // Servers from 2.10.14 to 2.10.29 call a repeat a duplicate, with the sequence number 0, while the first is in
+  // flight.
+  return !has_error(answer) && integer_of(answer["seq"]) > 0 ? Receipt::stored : Receipt::not_yet;
 }
 
 class JetStreamCarrier final : public Carrier {
@@ -27,7 +38,10 @@ class JetStreamCarrier final : public Carrier {
   explicit JetStreamCarrier(Session& session) : session_(&session), client_(session.client().get()) {}
 
   Result<void> prepare() override {
-    if (Result<void> exists = ensure_stream(*client_, session_->settings()); !exists) return exists;
+    const Api api(*client_, [this] { return session_->alive(); });
+    const Result<Retention> retention = ensure_stream(api, session_->settings());
+    if (!retention) return retention.error();
+    retention_ = *retention;
     Result<Subscription> made = client_->subscribe(inbox_ + "*", "", INT_MAX);
     if (!made) return made.error();
     answers_ = std::move(*made);
@@ -60,7 +74,7 @@ class JetStreamCarrier final : public Carrier {
     return count;
   }
 
-  void read() override { StreamReader(*session_).run(); }
+  void read() override { StreamReader(*session_, retention_).run(); }
 
  private:
   [[nodiscard]] std::uint64_t first() const noexcept { return session_->identity().published; }
@@ -102,15 +116,15 @@ class JetStreamCarrier final : public Carrier {
     const std::uint64_t index = number - first();
     if (index >= settled_.size() || settled_[index]) return true;
 
-    // Any subscriber to the subject can answer, but only the stream's answer counts.
-    const std::string_view words = body_of(answer);
-    if (words.starts_with(R"({"error":{"code":4)")) {
-      session_->line().lost(1, Error(ErrorCode::refused, concat("the stream says: ", description_in(words))));
-    } else if (words.starts_with(R"({"error")")) {
-      hindrance_ = description_in(words);
+    const Value words = parse_reply(body_of(answer));
+    const Receipt receipt = receipt_in(words, session_->settings().stream);
+    if (receipt == Receipt::foreign) return true;
+    if (receipt == Receipt::not_yet) {
+      hindrance_ = has_error(words) ? description_of(words) : "too few of its replicas answer";
       return false;
-    } else if (!words.starts_with(concat(R"({"stream":")", session_->settings().stream, '"'))) {
-      return true;
+    }
+    if (receipt == Receipt::rejected) {
+      session_->line().lost(1, Error(ErrorCode::refused, concat("the stream says: ", description_of(words))));
     }
     settled_[index] = true;
     --unsettled_;
@@ -120,6 +134,7 @@ class JetStreamCarrier final : public Carrier {
   Session* session_;
   const Client* client_;
   std::string inbox_ = concat("_INBOX.", unique_word(), '.');
+  Retention retention_ = Retention::keeps;
   Subscription answers_;
   std::vector<bool> settled_;
   std::size_t unsettled_ = 0;

@@ -3,7 +3,9 @@
 #include <random>
 #include <thread>
 
+#include "transport/nats/dialer.hpp"
 #include "transport/nats/session.hpp"
+#include "transport/options.hpp"
 #include "transport/threads.hpp"
 
 namespace waybill::transport {
@@ -11,8 +13,8 @@ namespace {
 
 class NatsTransport final : public Transport {
  public:
-  NatsTransport(Host& host, nats::Settings settings)
-      : host_(&host), settings_(std::move(settings)), servers_(settings_.servers) {
+  NatsTransport(Host& host, nats::Settings settings) : host_(&host), settings_(std::move(settings)) {
+    for (const std::string& endpoint : settings_.servers) servers_.push_back({endpoint});
     // Links that are given the same list spread over it.
     std::shuffle(servers_.begin(), servers_.end(), std::random_device());
     thread_ = start_thread([this] {
@@ -27,6 +29,7 @@ class NatsTransport final : public Transport {
       if (session_) session_->abort();
     }
     changed_.notify_all();
+    dialer_.cancel();
     thread_.join();
   }
 
@@ -54,7 +57,7 @@ class NatsTransport final : public Transport {
   // A server that answered and then refused has more to tell than one that is down.
   void try_each_server() {
     std::optional<Error> reason;
-    for (const std::string& server : std::vector(servers_)) {
+    for (const nats::Server& server : std::vector(servers_)) {
       const Result<void> served = serve(server);
       if (!set_session(nullptr) || served) return;
       if (!reason || reason->reason().ends_with("no answer")) reason = served.error();
@@ -62,23 +65,32 @@ class NatsTransport final : public Transport {
     if (reason) host_->failed(*reason);
   }
 
-  Result<void> serve(const std::string& server) {
-    const Result<std::shared_ptr<nats::Client>> client = nats::Client::connect(settings_, server);
+  Result<void> serve(const nats::Server& server) {
+    const Result<std::shared_ptr<nats::Client>> client = dialer_.dial(settings_, server);
     if (!client) return client.error();
     const auto session = std::make_shared<nats::Session>(*host_, settings_, identity_, *client);
-    Result<void> served = set_session(session) ? session->run(server) : Result<void>();
-    for (std::string& other : (*client)->known_servers()) {
-      if (std::ranges::find(servers_, other) == servers_.end()) servers_.push_back(std::move(other));
-    }
+    Result<void> served = set_session(session) ? session->run(server.endpoint) : Result<void>();
+    learn_of((*client)->known_servers(), server);
     (*client)->close();
-    if (served) std::ranges::stable_partition(servers_, [&](const std::string& other) { return other != server; });
+    if (served) std::ranges::stable_partition(servers_, [&](auto& other) { return other.endpoint != server.endpoint; });
     return served;
+  }
+
+  void learn_of(const std::vector<std::string>& endpoints, const nats::Server& teller) {
+    const Result<Endpoint> place = parse_endpoint(teller.endpoint);
+    const std::string known_as = teller.known_as.empty() && place ? place->host : teller.known_as;
+    for (const std::string& endpoint : endpoints) {
+      if (std::ranges::count(servers_, endpoint, &nats::Server::endpoint) == 0)
+        servers_.push_back({endpoint, known_as});
+    }
   }
 
   Host* host_;
   nats::Settings settings_;
   nats::Identity identity_;
-  std::vector<std::string> servers_;  ///< Those of the address, and those that they told of. The last one lost is last.
+  nats::Dialer dialer_;
+  /// Those of the address, and those that they told of. The last one lost is last.
+  std::vector<nats::Server> servers_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

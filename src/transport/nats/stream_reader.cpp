@@ -1,18 +1,17 @@
 #include "transport/nats/stream_reader.hpp"
 
 #include <climits>
-#include <map>
 #include <utility>
 
 #include "text/text.hpp"
-#include "transport/nats/stream_admin.hpp"
 
 namespace waybill::transport::nats {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::nanoseconds pull_lifetime = 1s;
+/// How much later than its lifetime a pull's end may be told.
+constexpr std::chrono::seconds pull_grace{1};
 
 std::string_view header_of(const Message& message, const char* name) {
   const char* value = nullptr;
@@ -21,71 +20,28 @@ std::string_view header_of(const Message& message, const char* name) {
 
 }  // namespace
 
-/// The messages that this link has taken and not answered for. The handlers' thread shares it.
-class StreamReader::Ledger {
- public:
-  explicit Ledger(std::shared_ptr<Client> client) noexcept : client_(std::move(client)) {}
-
-  void add(const std::string& reply) {
-    const std::scoped_lock lock(mutex_);
-    replies_.emplace(reply, ++added_);
-  }
-
-  void answer(const std::string& reply, Outcome outcome) {
-    constexpr std::string_view again_in_a_second = R"(-NAK {"delay":1000000000})";
-    const std::string_view verdict = outcome == Outcome::refused ? "+TERM" : again_in_a_second;
-    client_->publish(reply, outcome == Outcome::handled ? "+ACK" : verdict);
-    const std::scoped_lock lock(mutex_);
-    replies_.erase(reply);
-    answered_.notify_all();
-  }
-
-  void answer_all(std::string_view words) {
-    const std::scoped_lock lock(mutex_);
-    // The server gives them out again in the order that they come back.
-    std::map<std::uint64_t, const std::string*> in_order;
-    for (const auto& [reply, number] : replies_) in_order.emplace(number, &reply);
-    for (const auto& [number, reply] : in_order) client_->publish(*reply, words);
-  }
-
-  bool empty() {
-    const std::scoped_lock lock(mutex_);
-    return replies_.empty();
-  }
-
-  /// Waits a moment for it to hold no more than `most`, and gives how many it holds.
-  std::size_t await_at_most(std::size_t most) {
-    std::unique_lock lock(mutex_);
-    answered_.wait_for(lock, glance, [&] { return replies_.size() <= most; });
-    return replies_.size();
-  }
-
- private:
-  std::shared_ptr<Client> client_;
-  std::mutex mutex_;
-  std::condition_variable answered_;
-  std::map<std::string, std::uint64_t> replies_;  ///< Each with its place in the order of arrival.
-  std::uint64_t added_ = 0;
-};
-
-StreamReader::StreamReader(Session& session)
+StreamReader::StreamReader(Session& session, Retention retention)
     : session_(&session),
-      consumer_(session.settings().queue.empty() ? "waybill-" + session.identity().name : session.settings().queue),
+      retention_(retention),
+      in_group_(!session.settings().queue.empty()),
+      consumer_(Api(*session.client(), [this] { return keep_waiting(); }), session.settings(), session.identity().name),
       inbox_("_INBOX." + unique_word()),
-      ledger_(std::make_shared<Ledger>(session.client())) {}
+      ledger_(std::make_shared<Ledger>(session.client(), in_group_)) {}
 
 void StreamReader::run() {
   while (session_->reading() && !session_->should_subscribe()) session_->pause(glance / 5);
-  Clock::time_point reassured_at = Clock::now();
+  if (session_->reading() && retention_ == Retention::work_queue && !in_group_) {
+    refuse({ErrorCode::invalid_argument,
+            concat("the stream ", session_->settings().stream, " is a work queue, so reading it removes its messages; ",
+                   "add queue=NAME to take them, or leave out stream= to watch new ones go by")});
+  }
   for (Message message; session_->reading();) {
-    // Slow handlers are no reason to give our messages to another member.
-    if (Clock::now() - reassured_at > session_->settings().ack_wait / 3) {
-      ledger_->answer_all("+WPI");
-      reassured_at = Clock::now();
-    }
+    reassure();
     if (full_) full_ = !session_->await_room();
-    if (full_ || (!joined_ && !join())) continue;
-    if (expected_ == 0 || Clock::now() > pull_ends_) pull();
+    if (refused_) session_->pause(glance);
+    if (full_ || refused_) continue;
+    if (!joined_) join();
+    if (joined_ && (expected_ == 0 || Clock::now() > pull_ends_)) pull();
     if (expected_ == 0) continue;
     if (next_message(subscription_, message) == NATS_NO_RESPONDERS) {
       joined_ = false;
@@ -96,16 +52,66 @@ void StreamReader::run() {
   if (subscription_) leave();
 }
 
+bool StreamReader::keep_waiting() {
+  reassure();
+  return session_->reading() || Clock::now() < leaving_ends_;
+}
+
+// Slow handlers are no reason to give our messages to another member. Someone may shorten ack_wait while we work.
+void StreamReader::reassure() {
+  if (Clock::now() - reassured_at_ < std::min<Clock::duration>(limits_.ack_wait / 3, 1s)) return;
+  ledger_->answer_all("+WPI");
+  reassured_at_ = Clock::now();
+}
+
+void StreamReader::join() {
+  expected_ = 0;
+  const Result<PullLimits> limits = consumer_.ensure();
+  if (!limits && limits.error().code() == ErrorCode::invalid_argument) return refuse(limits.error());
+  if (!limits) return complain(limits.error());
+  if (!subscription_) {
+    Result<Subscription> made = session_->client()->subscribe(inbox_, "", INT_MAX);
+    if (!made) return complain(made.error());
+    subscription_ = std::move(*made);
+  }
+  limits_ = *limits;
+  joined_ = true;
+}
+
+void StreamReader::refuse(const Error& why) {
+  refused_ = true;
+  session_->host().report(why);
+  session_->host().exhausted();
+}
+
+// A cluster that is choosing a leader fails for a moment, so only a repeated reason is worth telling.
+void StreamReader::complain(const Error& why) {
+  if (complaint_ == why.reason() && told_ != complaint_ && session_->reading()) {
+    session_->host().report(why);
+    told_ = complaint_;
+  }
+  complaint_ = why.reason();
+  joined_ = false;
+  session_->pause(glance * 2);
+}
+
+void StreamReader::look_for_jam() {
+  if (Clock::now() - looked_for_jam_at_ < 1s || !ledger_->take_postponed()) return;
+  const std::optional<Error> jam = consumer_.clear_jam();
+  if (jam && std::exchange(told_of_jam_, jam->reason()) != jam->reason()) session_->host().report(*jam);
+  looked_for_jam_at_ = Clock::now();
+}
+
 // What we will not handle goes back at once, instead of after ack_wait.
 void StreamReader::leave() {
-  const bool is_heard = !session_->settings().queue.empty() && !session_->client()->closed();
+  const bool is_heard = in_group_ && !session_->client()->closed();
   if (is_heard) collect_the_rest();
   subscription_.reset();
-  if (is_heard && !ledger_->empty()) forget_abandoned_pulls(*session_->client(), session_->settings(), consumer_);
+  leaving_ends_ = Clock::now() + (glance * 5);
+  if (is_heard && !ledger_->empty()) consumer_.forget_abandoned_pulls();
   ledger_->answer_all("-NAK");
-  if (session_->settings().queue.empty() && session_->closing()) {
-    session_->client()->publish(concat("$JS.API.CONSUMER.DELETE.", session_->settings().stream, '.', consumer_), "",
-                                inbox_.c_str());
+  if (!in_group_ && session_->closing()) {
+    session_->client()->publish(concat("$JS.API.CONSUMER.DELETE.", consumer_.path()), "", inbox_.c_str());
   }
 }
 
@@ -124,26 +130,6 @@ void StreamReader::collect_the_rest() {
   while (natsSubscription_IsValid(subscription_.get()) && Clock::now() < deadline) collect_until_quiet();
 }
 
-bool StreamReader::join() {
-  const Client& client = *session_->client();
-  Result<void> ready = ensure_consumer(client, session_->settings(), consumer_);
-  if (ready && !subscription_) {
-    Result<Subscription> made = client.subscribe(inbox_, "", INT_MAX);
-    made ? void(subscription_ = std::move(*made)) : void(ready = made.error());
-  }
-  joined_ = ready.has_value();
-  expected_ = 0;
-  if (ready) return true;
-  // A cluster that is choosing a leader fails for a moment, so only a repeated reason is worth telling.
-  if (complaint_ == ready.error().reason() && told_ != complaint_ && session_->reading()) {
-    session_->host().report(ready.error());
-    told_ = complaint_;
-  }
-  complaint_ = ready.error().reason();
-  session_->pause(500ms);
-  return false;
-}
-
 // The next pull leaves while the handlers still have half of the last one to work on.
 void StreamReader::pull() {
   // A server ends a pull with a notice. Silence means that it, or the consumer, has gone.
@@ -151,36 +137,42 @@ void StreamReader::pull() {
     joined_ = false;
     return;
   }
+  look_for_jam();
   const std::size_t prefetch = session_->settings().prefetch;
   const std::size_t held = ledger_->await_at_most(prefetch / 2);
   if (held > prefetch / 2) return;
-  expected_ = prefetch - held;
-  pull_ends_ = Clock::now() + pull_lifetime * 2;
-  session_->client()->publish(concat("$JS.API.CONSUMER.MSG.NEXT.", session_->settings().stream, '.', consumer_),
-                              concat(R"({"batch":)", expected_, R"(,"expires":)", pull_lifetime.count(), "}"),
+  expected_ = std::min(prefetch - held, limits_.batch);
+  pull_ends_ = Clock::now() + limits_.lifetime + pull_grace;
+  session_->client()->publish(concat("$JS.API.CONSUMER.MSG.NEXT.", consumer_.path()),
+                              concat(R"({"batch":)", expected_, R"(,"expires":)", limits_.lifetime.count(), "}"),
                               inbox_.c_str());
 }
 
 void StreamReader::take(const Message& message) {
   const char* reply = natsMsg_GetReply(message.get());
-  if (reply == nullptr || *reply == '\0') {
-    expected_ = 0;
-    if (header_of(message, "Status") != "408") session_->pause(glance);
-    return;
-  }
+  if (reply == nullptr || *reply == '\0') return take_status(message);
+  complaint_.clear();
   expected_ -= expected_ > 0 ? 1 : 0;
-  pull_ends_ = Clock::now() + pull_lifetime * 2;
-  if (is_own(message)) return ledger_->answer(reply, Outcome::handled);
+  pull_ends_ = Clock::now() + limits_.lifetime + pull_grace;
   ledger_->add(reply);
+  if (is_own(message)) return ledger_->answer(reply, Outcome::handled);
   const auto acknowledge = [ledger = ledger_, to = std::string(reply)](Outcome outcome) {
     ledger->answer(to, outcome);
   };
   full_ = !session_->hand_over(body_of(message), {.acknowledge = acknowledge});
 }
 
+// 408 is the end of a pull's lifetime. Anything else may mean that the consumer has changed, moved or gone.
+void StreamReader::take_status(const Message& message) {
+  expected_ = 0;
+  if (header_of(message, "Status") == "408") return complaint_.clear();
+  complain({ErrorCode::connection, concat("the consumer ", consumer_.path(), " gives no messages (",
+                                          header_of(message, "Description"), "); trying on")});
+}
+
 // As on every other transport, a link does not hear itself. In a group, though, nobody else would get the message.
 bool StreamReader::is_own(const Message& message) const {
-  return session_->settings().queue.empty() && header_of(message, "Nats-Msg-Id").starts_with(session_->identity().name);
+  return !in_group_ && header_of(message, "Nats-Msg-Id").starts_with(session_->identity().name);
 }
 
 }  // namespace waybill::transport::nats
