@@ -30,6 +30,7 @@ struct Arguments {
   std::string output;
   std::string schema;
   std::string type;
+  std::string tag;
 
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> max_depth;

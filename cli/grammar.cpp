@@ -143,8 +143,9 @@ Command infer_command(const Common& common) {
           "[FILE...]",
           "make a JSON Schema from sample messages",
           "Reads samples, such as the output of waybill recv, from files or standard input. Writes a JSON Schema with "
-          "one class for each Type.",
+          "one class for each Type or tag.",
           {{"--type", "CLASS", &A::type, "the name for the class of samples that have no envelope"},
+           {"--tag", "KEY", &A::tag, "the key that names an object's class, at any depth"},
            common.output,
            common.max_file,
            common.color,
@@ -155,9 +156,9 @@ Command infer_command(const Common& common) {
 
 Command cpp_command(const Common& common) {
   return {"schema cpp",
-          "[FILE]",
-          "make a C++ header from a JSON Schema",
-          "Writes a header with the schema's classes and enums, ready for the Waybill library.",
+          "[FILE...]",
+          "make a C++ header from JSON Schemas",
+          "Writes one header with the classes and enums of all the schemas, ready for the Waybill library.",
           {{"--namespace", "NAME", &A::name_space, "put the classes in this namespace"},
            common.output,
            common.max_file,

@@ -4,13 +4,11 @@
 #include <vector>
 
 #include <waybill/codec/convert.hpp>
+#include <waybill/schema/tools.hpp>
 
 #include "codec/message.hpp"
 #include "input/splitter.hpp"
 #include "reflect/instances.hpp"
-#include "schema/generate/generating.hpp"
-#include "schema/infer/inferring.hpp"
-#include "schema/load/loading.hpp"
 #include "targets.hpp"
 #include "text/utf8.hpp"
 #include "unreal/headers/project.hpp"
@@ -96,19 +94,19 @@ void stream(std::string_view input) {
 }
 
 void inference(std::string_view input) {
-  schema::Inference inference("Message", false);
+  SchemaInference inference;
   std::vector<Value> samples;
   while (!input.empty()) {
     Result<Value> sample = from_json<Value>(take_part(input, "\n"), {.max_depth = 50});
     if (sample && !may_pass_for_an_envelope(*sample)) inference.add(samples.emplace_back(std::move(*sample)));
   }
   if (samples.empty()) return;
-  const std::string text = required(to_json(inference.schema()), "an inferred schema can be written");
+  const std::string text = required(to_json(std::move(inference).finish()), "an inferred schema can be written");
 
   Registry registry;
   std::vector<Error> warnings;
   const Type* root =
-      required(schema::load(text, {}, {.registry = &registry, .warnings = &warnings}), "this loads: " + text);
+      required(load_schema({text}, {.registry = &registry, .warnings = &warnings}), "this loads: " + text).type;
   for (const Value& sample : samples) {
     const std::string given = required(to_json(sample), "what was read can be written");
     const Value written = through_classes(given, root, registry);
@@ -137,11 +135,9 @@ void unreal_header(std::string_view input) {
 }
 
 void check_header(std::string_view schema) {
-  Registry registry;
   std::vector<Error> warnings;
-  schema::Model model;
-  if (!schema::load({schema}, {.registry = &registry, .warnings = &warnings, .max_depth = 100}, model)) return;
-  const Result<std::string> header = schema::generate_header(model, "fuzz.json", "");
+  const SchemaText text{schema, "fuzz.json"};
+  const Result<std::string> header = cpp_header_for({&text, 1}, "", {.warnings = &warnings, .max_depth = 100});
   if (!accepted(header)) return;
   const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n'; };
   require(is_utf8(*header) && std::ranges::none_of(*header, is_control), "a header is plain text", *header);

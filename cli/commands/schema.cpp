@@ -1,5 +1,9 @@
 // waybill schema infer, and waybill schema cpp.
+#include <algorithm>
+#include <deque>
+
 #include <waybill/codec/convert.hpp>
+#include <waybill/schema/tools.hpp>
 
 #include "commands/commands.hpp"
 #include "input/documents.hpp"
@@ -9,10 +13,8 @@
 #include "output/console.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
-#include "schema/generate/generating.hpp"
-#include "schema/infer/inferring.hpp"
-#include "schema/load/loading.hpp"
 #include "system.hpp"
+#include "text/names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
@@ -25,11 +27,11 @@ std::string name_for_samples(const Arguments& arguments) {
   if (!arguments.type.empty()) return arguments.type;
   const std::string_view file = arguments.operands.size() == 1 ? without_folders(arguments.operands[0]) : "";
   const bool is_telling = !file.empty() && is_letter(file.front());
-  return is_telling ? schema::type_name(file.substr(0, file.find('.'))) : "Message";
+  return is_telling ? type_name(file.substr(0, file.find('.'))) : "Message";
 }
 
 /// Adds each JSON value of the file, and counts it.
-Exit add_samples(const std::string& name, const Arguments& arguments, schema::Inference& inference,
+Exit add_samples(const std::string& name, const Arguments& arguments, SchemaInference& inference,
                  std::uint64_t& count) {
   Input input(name, [] { return Result<void>(); });
   const auto most = static_cast<std::size_t>(arguments.max_file.value_or(limits::max_file));
@@ -58,13 +60,14 @@ Exit add_samples(const std::string& name, const Arguments& arguments, schema::In
 }  // namespace
 
 Exit run_schema_infer(const Arguments& arguments) {
-  schema::Inference inference(name_for_samples(arguments), !arguments.type.empty());
+  SchemaInference inference(
+      {.name = name_for_samples(arguments), .names_rows = !arguments.type.empty(), .tag = arguments.tag});
   std::uint64_t count = 0;
   for (const std::string& name : arguments.operands.empty() ? std::vector<std::string>{"-"} : arguments.operands) {
     if (const Exit added = add_samples(name, arguments, inference, count); added != Exit::done) return added;
   }
   if (count == 0) return fail({ErrorCode::schema, "the input holds no JSON, so there is nothing to infer from"});
-  const Result<std::string> text = to_json(inference.schema(), {.pretty = true});
+  const Result<std::string> text = to_json(std::move(inference).finish(), {.pretty = true});
   if (!text) return fail(text.error());
   const bool to_screen = arguments.output.empty() && (is_terminal(standard_output) || output_has_colour());
   const std::string lines = text->ends_with('\n') ? *text : *text + "\n";
@@ -72,25 +75,22 @@ Exit run_schema_infer(const Arguments& arguments) {
 }
 
 Exit run_schema_cpp(const Arguments& arguments) {
-  const std::string name = arguments.operands.empty() ? "-" : arguments.operands[0];
-  Buffer text;
-  if (const Result<void> read = read_schema_text(name, text, arguments.max_file.value_or(limits::max_file)); !read) {
-    return fail(read.error());
+  const std::uint64_t max_file = arguments.max_file.value_or(limits::max_file);
+  std::deque<Buffer> texts;
+  std::vector<SchemaText> schemas;
+  for (const std::string& name : arguments.operands.empty() ? std::vector<std::string>{"-"} : arguments.operands) {
+    if (const Result<void> read = read_schema_text(name, texts.emplace_back(), max_file); !read)
+      return fail(read.error());
+    schemas.push_back({texts.back().view(), input_name(name)});
   }
-  Registry registry;
-  std::vector<Error> repeated_below;
-  schema::Model model;
-  const Result<void> loaded =
-      schema::load({text.view(), input_name(name)}, {.registry = &registry, .warnings = &repeated_below}, model);
+  std::vector<Error> warnings;
   const Result<std::string> header =
-      loaded ? schema::generate_header(model, without_folders(input_name(name)), arguments.name_space) : loaded.error();
-  if (!header) return fail(header.error(), excerpt_of(text.view(), header.error().place()));
-  if (model.classes.empty() && model.enums.empty() && model.root == nullptr) {
-    return fail({ErrorCode::schema,
-                 "this defines no type; if it is a sample, give it to waybill schema infer first",
-                 {input_name(name)}});
+      cpp_header_for(schemas, arguments.name_space, {.warnings = &warnings, .max_file = max_file});
+  if (!header) {
+    const auto given = std::ranges::find(schemas, header.error().place().source, &SchemaText::source);
+    return fail(header.error(), given != schemas.end() ? excerpt_of(given->text, header.error().place()) : "");
   }
-  for (const Error& warning : model.document->warnings()) warn(warning.message());
+  for (const Error& warning : warnings) warn(warning.message());
   return print_last(*header, arguments.output);
 }
 

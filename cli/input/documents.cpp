@@ -9,7 +9,6 @@
 #include "input/schemas.hpp"
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
-#include "schema/load/loading.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
 
@@ -74,11 +73,15 @@ Exit Documents::prepare() {
   registry_ = std::make_unique<Registry>();
   options_.registry = registry_.get();
   std::vector<Error> warnings;
-  const Result<const Type*> root =
-      schema::load(text.view(), input_name(rules_.schema), {.registry = registry_.get(), .warnings = &warnings});
-  for (const Error& warning : warnings) warn(warning.in(input_name(rules_.schema)).message());
-  if (!root) return fail(root.error().in(input_name(rules_.schema)), excerpt_of(text.view(), root.error().place()));
-  root_ = *root;
+  const SchemaText schema{text.view(), input_name(rules_.schema)};
+  const Result<SchemaRoot> root = load_schema(schema, {.registry = registry_.get(), .warnings = &warnings});
+  for (const Error& warning : warnings) warn(warning.message());
+  if (!root) {
+    const Place& place = root.error().place();
+    return fail(root.error(), place.source == schema.source ? excerpt_of(schema.text, place) : "");
+  }
+  schema_root_ = *root;
+  root_ = root->type;
   if (rules_.type.empty()) return Exit::done;
   const Result<const Type*> declared = registry_->find(rules_.type);
   if (!declared) return fail(misuse("--type", declared.error()));
@@ -163,6 +166,9 @@ Result<const Type*> Documents::type_for(std::string_view text, const std::option
     if (root_ == nullptr || !has_key(*root_, "Type")) return &type_of<Object>();
   }
   if (base != nullptr) return base;
+  if (schema_root_.otherwise != nullptr && !text.starts_with(schema_root_.kind == Value::Kind::array ? '[' : '{')) {
+    if (const Result<Value> document = from_json<Value>(text, options_)) return schema_root_.type_for(document->kind());
+  }
   if (root_ != nullptr) return root_;
   const std::vector<const Type*> classes = registry_->classes();
   if (classes.size() == 1) return classes.front();

@@ -13,6 +13,7 @@
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
 #include <waybill/reflect/registry.hpp>
+#include <waybill/schema/tools.hpp>
 
 #include "arguments.hpp"
 
@@ -75,6 +76,7 @@ class Documents {
   DocumentRules rules_;
   std::unique_ptr<Registry> registry_;
   ReadOptions options_;
+  SchemaRoot schema_root_;
   const Type* root_ = nullptr;
   const Type* declared_ = nullptr;
   Buffer written_;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <waybill/schema/tools.hpp>
+
 #include "commands/commands.hpp"
 #include "input/input.hpp"
 #include "input/schemas.hpp"
@@ -21,7 +23,6 @@
 #include "output/console.hpp"
 #include "output/excerpt.hpp"
 #include "recordings.hpp"
-#include "schema/load/loading.hpp"
 #include "system.hpp"
 #include "text/bytes.hpp"
 #include "text/text.hpp"
@@ -45,8 +46,8 @@ Exit read_schema(const std::string& file, std::string& compact) {
   if (const Result<void> read = read_schema_text(file, text, limits::max_file); !read) return fail(read.error());
   Registry registry;
   std::vector<Error> warnings;
-  const Result<const Type*> root =
-      schema::load(text.view(), input_name(file), {.registry = &registry, .warnings = &warnings});
+  const Result<SchemaRoot> root =
+      load_schema({text.view(), input_name(file)}, {.registry = &registry, .warnings = &warnings});
   for (const Error& warning : warnings) warn(warning.message());
   const Result<std::string> json = root ? inspect::compacted(text.view(), inspect::NonFinite::kept) : root.error();
   if (!json) return fail(json.error(), excerpt_of(text.view(), json.error().place()));

@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config
   boost libfast-float-dev libdragonbox-dev rapidjson-dev libcli11-dev libssl-dev libnats-dev
-  zlib1g-dev libzstd-dev liblz4-dev
+  zlib1g-dev libzstd-dev liblz4-dev libre2-dev
   node ca-certificates
 )
 PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)

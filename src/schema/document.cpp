@@ -52,17 +52,19 @@ std::size_t hash_of_value(const Value& value) {
   return hash_of_input({reinterpret_cast<const char*>(words), sizeof words});
 }
 
-Result<void> Document::read(const ByName<const Type*>& registered) {
+Result<void> Document::parse(File& file) const {
   json::Reader reader(false, max_depth_, true);
-  const char* at = reader.start(text_);
-  if (at == nullptr || !reader.finish(json::read_value(reader, at, root_, json::Numbers::parsed))) {
-    return reader.error().in(source_);
+  const char* at = reader.start(file.text);
+  if (at == nullptr || !reader.finish(json::read_value(reader, at, file.root, json::Numbers::parsed))) {
+    return reader.error().in(file.source);
   }
-  repeats_keys_ = reader.notes_taken() != 0;
-  const Result<void> surveyed = survey_all(registered);
-  resource_of_ = {};
-  chain_lengths_ = {};
-  return surveyed;
+  file.repeats_keys = reader.notes_taken() != 0;
+  return {};
+}
+
+const Pattern* Document::pattern(std::string_view text) const {
+  const auto found = patterns_.find(text);
+  return found != patterns_.end() && found->second ? found->second->get() : nullptr;
 }
 
 Document::Target Document::target_of(const Value& node) const {
@@ -79,25 +81,33 @@ bool Document::lists(const Value& choices, const Value& value) const {
 
 void Document::warn(const Value& at, std::string reason) { warnings_.insert({&at, std::move(reason)}); }
 
-std::vector<Error> Document::placed(const Notes& notes, bool with_repeats) const {
-  std::vector<Error> errors;
-  if (notes.empty() && !with_repeats) return errors;
+void Document::place(const File& file, Notes& notes, bool all, bool with_repeats, std::vector<Error>& errors) const {
+  if (notes.empty() && !with_repeats) return;
   json::Reader reader(false, max_depth_, true);
-  const char* start = reader.start(text_);
+  const char* start = reader.start(file.text);
   if (Value again; with_repeats) json::read_value(reader, start, again, json::Numbers::parsed);
   Finder finder(reader, notes);
-  finder.walk(start, root_);
-  std::vector<std::pair<const char*, const std::string*>> in_order;
-  for (const auto& [value, reason] : notes) {
-    in_order.emplace_back(finder.found.try_emplace(value, start).first->second, &reason);
+  finder.walk(start, file.root);
+  if (all) {
+    for (const auto& note : notes) finder.found.try_emplace(note.first, start);
   }
+  std::vector<std::pair<const char*, std::string>> in_order;
+  for (const auto& [value, at] : finder.found) in_order.emplace_back(at, std::move(notes.extract(value).mapped()));
   std::ranges::sort(in_order);
   for (const auto& [at, reason] : in_order) {
-    if (reader.takes_warning()) reader.warn({at, ErrorCode::schema, *reason});
+    if (reader.takes_warning()) reader.warn({at, ErrorCode::schema, reason});
   }
-  reader.add_warnings_to(errors, source_);
+  reader.add_warnings_to(errors, file.source);
+}
+
+std::vector<Error> Document::placed(Notes notes, bool with_repeats) const {
+  std::vector<Error> errors;
+  for (const File& file : files_) place(file, notes, false, with_repeats && file.repeats_keys, errors);
+  place(files_.front(), notes, true, false, errors);
   if (has_lines_) return errors;
-  for (Error& error : errors) error = Error(error.code(), error.reason(), {.source = source_, .path = error.path()});
+  for (Error& error : errors) {
+    error = Error(error.code(), error.reason(), {.source = error.place().source, .path = error.path()});
+  }
   return errors;
 }
 
@@ -106,6 +116,6 @@ Error Document::fault(const Value& at, std::string reason, ErrorCode code) const
   return {code, found.reason(), found.place()};
 }
 
-std::vector<Error> Document::warnings() const { return placed(warnings_, repeats_keys_); }
+std::vector<Error> Document::warnings() const { return placed(warnings_, true); }
 
 }  // namespace waybill::schema

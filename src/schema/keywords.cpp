@@ -19,6 +19,7 @@ constexpr Keyword keywords[] = {
     {"multipleOf", Word::multiple_of, Takes::positive},
     {"minLength", Word::min_length, Takes::count},
     {"maxLength", Word::max_length, Takes::count},
+    {"pattern", Word::pattern, Takes::text},
     {"minItems", Word::min_items, Takes::count},
     {"maxItems", Word::max_items, Takes::count},
     {"uniqueItems", Word::unique_items, Takes::boolean},
@@ -32,8 +33,10 @@ constexpr Keyword keywords[] = {
     {"items", Word::items, Takes::schema_or_schemas},
     {"prefixItems", Word::prefix_items, Takes::schemas},
     {"additionalItems", Word::additional_items, Takes::schema},
+    {"unevaluatedItems", Word::unevaluated_items, Takes::schema},
     {"contains", Word::contains, Takes::schema},
     {"properties", Word::properties, Takes::named_schemas},
+    {"patternProperties", Word::pattern_properties, Takes::named_schemas},
     {"additionalProperties", Word::additional_properties, Takes::schema},
     {"unevaluatedProperties", Word::unevaluated_properties, Takes::schema},
     {"$ref", Word::reference, Takes::text},
@@ -43,9 +46,6 @@ constexpr Keyword keywords[] = {
     {"not", Word::negation, Takes::schema},
     {"if", Word::condition, Takes::schema},
 
-    {"pattern", Word::unenforced, Takes::text},
-    {"patternProperties", Word::unenforced, Takes::named_schemas},
-    {"unevaluatedItems", Word::unenforced, Takes::schema},
     {"$dynamicRef", Word::unenforced, Takes::text},
     {"$recursiveRef", Word::unenforced, Takes::text},
 
@@ -85,6 +85,7 @@ constexpr Keyword keywords[] = {
 };
 
 constexpr Keyword extension{"x-", Word::annotation, Takes::anything};
+constexpr Keyword false_schema{"false", Word::nothing, Takes::anything};
 
 }  // namespace
 
@@ -106,12 +107,18 @@ std::vector<std::string_view> keyword_names() {
 }
 
 std::vector<Rule> rules_of(const Value& node) {
+  if (node == false) return {{&false_schema, &node, &node}};
   std::vector<Rule> rules;
   for (const auto [name, argument] : node.members()) {
     const Keyword* keyword = find_keyword(name);
     if (keyword != nullptr && keyword->word != Word::annotation) rules.push_back({keyword, &node, &argument});
   }
   return rules;
+}
+
+std::string_view discriminator_of(const Value& node) {
+  const Value& stated = node["discriminator"];
+  return text_of(stated.is_object() ? stated["propertyName"] : stated);
 }
 
 Value of_type(std::string_view name) { return Value::object({{"type", name}}); }

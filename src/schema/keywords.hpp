@@ -14,6 +14,8 @@ enum class Word : std::uint8_t {
   annotation,
   /// No value is tested against it.
   unenforced,
+  /// The schema `false`.
+  nothing,
   // These look at a value itself, or at its keys.
   type,
   constant,
@@ -25,6 +27,7 @@ enum class Word : std::uint8_t {
   multiple_of,
   min_length,
   max_length,
+  pattern,
   min_items,
   max_items,
   unique_items,
@@ -37,8 +40,10 @@ enum class Word : std::uint8_t {
   items,
   prefix_items,
   additional_items,
+  unevaluated_items,
   contains,
   properties,
+  pattern_properties,
   additional_properties,
   unevaluated_properties,
   reference,
@@ -106,7 +111,10 @@ unsigned type_named(std::string_view name) noexcept;
 unsigned types_in(const Value& node);
 unsigned types_of(const Value& value);
 
-/// The patterns that `schema_of` writes, which are the only ones to be enforced.
+/// The key that a `discriminator` names, in OpenAPI's form or Swagger's. Empty if there is none.
+std::string_view discriminator_of(const Value& node);
+
+/// The patterns that `schema_of` writes.
 inline constexpr std::string_view non_finite_pattern = "^(NaN|-?Infinity)$";
 inline constexpr std::string_view integer_pattern = "^-?[0-9]+$";
 

@@ -1,6 +1,5 @@
 #include "schema/naming.hpp"
 
-#include "text/names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {
@@ -13,17 +12,6 @@ std::string element_name(std::string_view name) {
   const bool plural = name.size() > 3 && name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
   if (plural) return concat(name.substr(0, name.size() - 1));
   return name.ends_with("Item") ? concat(name) : concat(name, "Item");
-}
-
-std::string type_name(std::string_view key) {
-  std::string name;
-  bool starts_word = true;
-  for (const char c : without_member_suffix(key)) {
-    const bool separates = c == '_' || !is_identifier_byte(c);
-    if (!separates) name += starts_word ? to_upper(c) : c;
-    starts_word = separates;
-  }
-  return name.empty() ? "Item" : name;
 }
 
 std::string Names::take(std::string_view wanted) {

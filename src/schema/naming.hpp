@@ -6,13 +6,12 @@
 #include <unordered_map>
 
 #include "core/hash.hpp"
+#include "text/names.hpp"
 
 namespace waybill::schema {
 
 /// `Plugin` for the elements of `Plugins`.
 std::string element_name(std::string_view name);
-/// `PlayerStart` for `player_start`.
-std::string type_name(std::string_view key);
 
 /// Gives out each name once.
 class Names {

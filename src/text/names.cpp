@@ -103,6 +103,17 @@ std::string_view without_engine_prefix(std::string_view name) noexcept {
   return has_prefix && name.size() > 2 && is_upper(name[1]) && is_lower(name[2]) ? name.substr(1) : name;
 }
 
+std::string type_name(std::string_view key) {
+  std::string name;
+  bool starts_word = true;
+  for (const char c : without_member_suffix(key)) {
+    const bool separates = c == '_' || !is_identifier_byte(c);
+    if (!separates) name += starts_word ? to_upper(c) : c;
+    starts_word = separates;
+  }
+  return name.empty() ? "Item" : name;
+}
+
 std::string camel_case(std::string_view name) { return respelled(name, "", false, true); }
 std::string pascal_case(std::string_view name) { return respelled(name, "", true, true); }
 std::string snake_case(std::string_view name) { return respelled(name, "_", false, false); }

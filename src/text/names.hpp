@@ -19,6 +19,8 @@ std::string_view without_class_suffix(std::string_view name) noexcept;
 /// `PlayerState` for `UPlayerState`, and `Hit` for `FHit`. `UIState` and `FPSCounter` may have no prefix, and stay.
 std::string_view without_engine_prefix(std::string_view name) noexcept;
 
+/// A name for the type of what stands under a key: `PlayerStart` for `player_start` or `player start`.
+std::string type_name(std::string_view key);
 std::string camel_case(std::string_view name);
 std::string pascal_case(std::string_view name);
 std::string snake_case(std::string_view name);

@@ -1,15 +1,21 @@
+set(sources classes_test.cpp loading_test.cpp standard_test.cpp)
 if(WAYBILL_LINKS)
-  waybill_add_test(schema SOURCES classes_test.cpp exchange_test.cpp loading_test.cpp LIBRARIES waybill::waybill)
+  waybill_add_test(schema SOURCES ${sources} exchange_test.cpp LIBRARIES waybill::waybill)
 else()
-  waybill_add_test(schema SOURCES classes_test.cpp loading_test.cpp LIBRARIES waybill::json)
+  waybill_add_test(schema SOURCES ${sources} LIBRARIES waybill::json)
 endif()
+set_source_files_properties(standard_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "HAS_RE2=$<BOOL:${WAYBILL_RE2}>;MANUAL=\"${PROJECT_SOURCE_DIR}/docs/schemas.md\"")
 set_source_files_properties(classes_test.cpp PROPERTIES
   COMPILE_DEFINITIONS "PYTHON=\"${WAYBILL_PYTHON}\";VALIDATOR=\"${CMAKE_CURRENT_SOURCE_DIR}/validator.py\"")
 
 if(NOT (WAYBILL_LINKS AND UNIX) OR CMAKE_CROSSCOMPILING)
   return()
 endif()
-set(environment WAYBILL=$<TARGET_FILE:waybill_cli> WAYBILL_DATA_DIR=${WAYBILL_DATA_DIR}
+get_target_property(libraries waybill_json LINK_LIBRARIES)
+list(FILTER libraries INCLUDE REGEX "^/")
+list(JOIN libraries " " libraries)
+set(environment "LDLIBS=${libraries}" WAYBILL=$<TARGET_FILE:waybill_cli> WAYBILL_DATA_DIR=${WAYBILL_DATA_DIR}
   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}"
   WAYBILL_LIBRARY=$<TARGET_FILE:waybill_json>)
 foreach(name IN ITEMS headers inference)

@@ -195,8 +195,8 @@ TEST(Extending, SitsBehindTheCompiledPointerAndKeepsItsVariables) {
 }
 
 TEST(Registries, GiveOneNameDifferentMeaningsAndTakeClassesWhileOthersRead) {
-  Loaded first(R"({"title":"A","properties":{"a":{"const":1}}})");
-  const Loaded second(R"({"title":"A","properties":{"b":{"const":2}}})");
+  Loaded first(R"({"title":"A","properties":{"a":{"default":1}}})");
+  const Loaded second(R"({"title":"A","properties":{"b":{"default":2}}})");
   std::thread loader([&] {
     for (int i = 0; i < 50; ++i) {
       EXPECT_TRUE(succeeds(ClassBuilder("B" + std::to_string(i)).extends("A").define({.registry = &first.registry})));
@@ -221,7 +221,7 @@ TEST(SchemaOf, StatesRangesDefaultsAndDescendants) {
 
 TEST(SchemaOf, LoadsBackToEquivalentClasses) {
   const Loaded loaded(json(schema_of<Robot>()));
-  const Loaded again(json(schema_of(*loaded.root.value(), loaded.registry)));
+  const Loaded again(json(schema_of(*loaded.root.value().type, loaded.registry)));
   for (const Loaded* one : {&loaded, &again}) {
     EXPECT_EQ(one->warned(), "");
     EXPECT_EQ(json(create_object("Robot", one->registry).value()), json(Robot()));
@@ -297,7 +297,7 @@ TEST(SchemaOf, SatisfiesAnIndependentValidator) {
 
   const Value trials = Value::array({
       trial(schema_of<Robot>(), robots, bad_robots),
-      trial(schema_of(*loaded.root.value(), loaded.registry), {loaded.convert(robots[1])}, bad_robots),
+      trial(schema_of(*loaded.root.value().type, loaded.registry), {loaded.convert(robots[1])}, bad_robots),
       trial(schema_of<Sensor>(), {json(Sensor()), json(Lidar())}, {R"({"name":""})", "null", json(Drill())}),
       trial(schema_of<Object>(ruled.registry), {ruled.convert(b_with("{}")), ruled.convert(b_with(R"({"n":5})"))},
             {b_with(R"({"n":0})"), b_with(R"({"n":6})"), b_with(R"({"e":"z"})"), b_with(R"({"other":1})")}),

@@ -55,7 +55,8 @@ class Headers(Case):
         choices = "".join(f'if (type == "{name}") return pass_through<{name}>(arguments[2]);\n' for name in types)
         self.file("main.cpp", includes + PROGRAM % choices)
         subprocess.run([*COMPILER, *shlex.split(os.environ["CXXFLAGS"]), *WARNINGS, "main.cpp", LIBRARY, "-pthread",
-                        f"-Wl,-rpath,{LIBRARY.parent}", "-o", "main"], cwd=self.folder, check=True)
+                        *shlex.split(os.environ["LDLIBS"]), f"-Wl,-rpath,{LIBRARY.parent}", "-o", "main"],
+                       cwd=self.folder, check=True)
 
     def compiled(self, name, file, status=0):
         done = subprocess.run([self.folder / "main", name, file], cwd=self.folder, capture_output=True)
@@ -113,7 +114,7 @@ class Headers(Case):
                                  input="#include <waybill/waybill.hpp>\n#include <cmath>\n#include <csignal>").stdout
         macros = {name for name, text in re.findall(r"(?m)^#define (\w+) (.*)", defined) if text != name}
         classes = {f"C{number}": {"properties": {name: {"type": "boolean"}}} for number, name in enumerate(macros)}
-        members = re.findall(r"bool (\w+) = false", self.generate("macros", {"$defs": classes})[0])
+        members = re.findall(r"<bool> (\w+);", self.generate("macros", {"$defs": classes})[0])
         self.assertEqual((len(members), macros.intersection(members)), (len(macros), set()))
 
     def test_explains_bad_input(self):

@@ -33,8 +33,7 @@ class Inference(Case):
         self.assertEqual(list(schema["$defs"]), ["Pose", "BP Stop/1_C"])
         self.assertEqual(schema["$defs"]["Pose"], {
             "type": "object",
-            "properties": {"Id": {"type": "integer", "x-optional": True}, "X": {"type": "number"},
-                           "Name": {"type": "string", "x-optional": True}},
+            "properties": {"Id": {"type": "integer"}, "X": {"type": "number"}, "Name": {"type": "string"}},
             "required": ["X"]})
         check(schema, [], [envelope("Pose"), envelope("Pose", X="far"), envelope("Other")])
 

@@ -10,7 +10,7 @@ constexpr std::string_view blueprint = R"({"title":"NewBlueprint","type":"object
 
 TEST(Loading, FillsInDefaultsAndRestoresSpelling) {
   const Loaded loaded(blueprint);
-  EXPECT_EQ(loaded.convert(R"({"Intvalue":5})"), R"({"IntValue":5,"BoolValue":false,"StringValue":"ABC"})");
+  EXPECT_EQ(loaded.convert(R"({"Intvalue":5})"), R"({"IntValue":5,"StringValue":"ABC"})");
   EXPECT_EQ(loaded.warned(), "");
 }
 
@@ -23,7 +23,7 @@ struct Case {
 };
 
 constexpr std::string_view definitions = R"({
-  "Point":{"properties":{"x":{"type":"number"},"y":{"type":"number","default":1}}},
+  "Point":{"properties":{"x":{"type":"number","default":0},"y":{"type":"number","default":1}}},
   "Named":{"properties":{"name":{"type":"string"}},"required":["name"],"additionalProperties":false},
   "Cat":{"properties":{"lives":{"type":"integer","maximum":9},"kind":{"const":"cat"}},"required":["kind"]},
   "Dog":{"properties":{"kind":{"const":"dog"}},"required":["kind"]},
@@ -77,7 +77,10 @@ constexpr Case cases[] = {
     {R"({"enum":[10,11,12,13,14,15,16,17,18,19]})", "19", "19"},
     {R"({"enum":[10,11,12,13,14,15,16,17,18,19]})", "20", "!is not what the schema allows"},
     {R"({"oneOf":[{"const":"On"},{"const":"Off"}]})", R"("off")", R"("Off")"},
-    {R"({"const":3})", "", "3"},
+    {R"({"const":3})", "", ""},
+    {R"({"anyOf":[{"const":1,"type":"integer"},{"type":"integer"}]})", "7", "7"},
+    {R"({"oneOf":[{"const":"a/b"},{"const":"c/d"}]})", R"("a/d")", "!fits no alternative"},
+    {"false", "1", "!does not allow the key \"v\""},
     {R"({"const":"a"})", R"("b")", "!is not what the schema allows"},
     {R"({"type":"array","items":{"type":"string"},"default":["a"]})", "", R"(["a"])"},
     {R"({"type":"array","items":{"type":"string"},"default":["a"]})", R"(["b","c","d","e","f"])",
@@ -95,15 +98,23 @@ constexpr Case cases[] = {
     {R"({"additionalProperties":{"$ref":"#/$defs/Point"}})", R"({"b":{"x":1},"a":{},"b":{}})",
      R"({"b":{"x":0,"y":1},"a":{"x":0,"y":1}})"},
     {R"({"type":"object","propertyNames":{"enum":["a"]}})", R"({"b":1})", "!v.b: "},
-    {R"({"properties":{"a":{"type":"integer"}},"additionalProperties":true})", R"({"b":1.50})", R"({"a":0,"b":1.50})"},
+    {R"({"properties":{"a":{"type":"integer"}},"additionalProperties":true})", R"({"b":1.50})", R"({"b":1.50})"},
+    {R"({"properties":{"a":{}},"maxProperties":1})", R"({"a":1,"b":2})", "!has 2 keys"},
+    {R"({"$ref":"#/$defs/Point","minProperties":1})", "{}", "!has 0 keys"},
+    {R"({"$ref":"#/$defs/Point","minProperties":1})", R"({"x":3})", R"({"x":3})"},
+    {R"({"items":{"$ref":"#/$defs/Point"},"uniqueItems":true})", R"([{},{"y":1}])", R"([{},{"y":1}])"},
+    {R"({"items":{"$ref":"#/$defs/Point"},"uniqueItems":true})", R"([{"x":1},{"x":1}])", "!are equal"},
+    {R"({"properties":{"a":{"default":1}},"if":{"properties":{"a":{"const":2}},"required":["a"]},"then":{"required":["b"]}})",
+     R"({"a":2})", "!requires the key \"b\""},
     {R"({"properties":{"a":{}},"additionalProperties":{"type":"integer"}})", R"({"b":"x"})",
      "!v.b: expected the type integer"},
-    {R"({"$ref":"#/$defs/Point"})", "", R"({"x":0,"y":1})"},
+    {R"({"$ref":"#/$defs/Point"})", "", ""},
+    {R"({"$ref":"#/$defs/Point","default":{}})", "", R"({"x":0,"y":1})"},
     {R"({"allOf":[{"$ref":"#/$defs/Point"}],"default":{"x":2}})", "", R"({"x":2,"y":1})"},
     {R"({"$ref":"#/$defs/Named"})", "", ""},
     {R"({"$ref":"#/$defs/Named"})", "{}", "!requires the key \"name\""},
     {R"({"$ref":"#/$defs/Named"})", R"({"name":"","age":1})", "!has no field \"age\""},
-    {R"({"$ref":"#/$defs/Link"})", R"({"next":{"n":2}})", R"({"next":{"n":2},"n":0})"},
+    {R"({"$ref":"#/$defs/Link"})", R"({"next":{"n":2}})", R"({"next":{"n":2}})"},
     {R"({"$ref":"#"})", R"({"v":{}})", R"({"v":{}})"},
     {R"({"$ref":"#/$defs/a~1b%20c"})", "", "2"},
     {R"({"$ref":"#small","minimum":1})", "4", "!above 3"},
@@ -145,21 +156,21 @@ TEST(Loading, ReportsEachKeywordThatItDoesNotEnforceByNameAndPlace) {
   const Scratch scratch;
   put_contents(scratch / "a.json",
                "\xEF\xBB\xBF// By hand\r\n"
-               R"({"title":"A","description":"d","x-tool":1,"minProperties":1,"properties":{
-    "a":{"type":"string","pattern":"^x"},
+               R"({"title":"A","description":"d","x-tool":1,"$dynamicRef":"#","properties":{
+    "a":{"type":"string","pattern":"(?=x)."},
     "b":{"type":"integer","maximun":3,"default":"many"},}})");
   Registry registry;
   std::vector<Error> warnings;
   ASSERT_TRUE(succeeds(load_classes(scratch / "a.json", {.registry = &registry, .warnings = &warnings})));
   ASSERT_EQ(warnings.size(), 4U);
-  EXPECT_TRUE(says(warnings[0], ErrorCode::schema, {"a.json:2:", "\"minProperties\" is not enforced"}));
+  EXPECT_TRUE(says(warnings[0], ErrorCode::schema, {"a.json:2:", "\"$dynamicRef\" is not enforced"}));
   EXPECT_TRUE(says(warnings[1], ErrorCode::schema, {"a.json:3:36: properties.a.pattern: ", "not enforced"}));
   EXPECT_TRUE(says(warnings[2], ErrorCode::schema, {"properties.b.maximun", "did you mean \"maximum\"?"}));
   EXPECT_TRUE(says(warnings[3], ErrorCode::schema, {"properties.b.default", "not used", "\"many\""}));
 
   Registry other;
   EXPECT_TRUE(fails(load_classes(scratch / "a.json", {.registry = &other, .strict = true}), ErrorCode::schema,
-                    {"minProperties"}));
+                    {"$dynamicRef"}));
   EXPECT_TRUE(other.classes().empty());
   testing::internal::CaptureStderr();
   EXPECT_TRUE(succeeds(load_classes(scratch / "a.json", {.registry = &other})));
@@ -167,12 +178,13 @@ TEST(Loading, ReportsEachKeywordThatItDoesNotEnforceByNameAndPlace) {
 }
 
 TEST(Loading, RefusesNothingBecauseOfAKeywordThatItDoesNotEnforce) {
-  for (const auto* schema : {R"({"not":{"pattern":"^x"}})", R"({"oneOf":[{"pattern":"^a"},{"pattern":"^b"}]})"}) {
+  for (const auto* schema :
+       {R"({"not":{"pattern":"(?=x)."}})", R"({"oneOf":[{"pattern":"(?=a)."},{"pattern":"(b)\\1"}]})"}) {
     EXPECT_EQ(Loaded(with_property(schema)).convert(R"({"v":"a"})"), R"({"v":"a"})");
   }
-  const Loaded loaded(R"({"properties":{"a":{}},"patternProperties":{"^x":{}},"additionalProperties":false})");
-  EXPECT_EQ(loaded.convert(R"({"x1":2})"), R"({"a":null,"x1":2})");
-  EXPECT_EQ(loaded.warnings.size(), 2U);
+  const Loaded loaded(R"({"properties":{"a":{}},"patternProperties":{"(?=x).":{}},"additionalProperties":false})");
+  EXPECT_EQ(loaded.convert(R"({"x1":2})"), R"({"x1":2})");
+  EXPECT_EQ(loaded.warnings.size(), 1U);
 }
 
 TEST(Loading, DropsADefaultThatWouldHoldItself) {
@@ -188,7 +200,8 @@ TEST(Loading, ExplainsABadSchemaAndRegistersNothing) {
       {R"({"$ref":"#/$defs/Godo"})",
        R"($defs.Bad.$ref: the $ref "#/$defs/Godo" points to nothing in this schema; did you mean "Good"?)"},
       {R"({"$ref":"https://example.invalid/a.json"})", "is remote, and nothing is fetched"},
-      {R"({"$ref":"other.json#/$defs/Good"})", "is remote"},
+      {R"({"$ref":"other.json#/$defs/Good"})", "only a schema that is a file can refer to other files"},
+      {R"({"anyOf":[{"type":"null"},{"not":{"$ref":"#/$defs/Bad"}}]})", "references loop"},
       {R"({"allOf":[{"$ref":"#/$defs/Bad"}]})", "cycle of bases"},
       {R"({"properties":{"a":{"type":"int"}}})", R"($defs.Bad.properties.a.type: "int" is not a type)"},
       {R"({"properties":{"a":"string"}})", R"(write {"type":"string"})"},
@@ -216,13 +229,13 @@ TEST(Loading, TakesTheSameClassAgainButNoOtherOfItsName) {
 }
 
 TEST(Loading, FollowsOlderDraftsBundlesAndOpenApi) {
-  EXPECT_EQ(Loaded(R"({"$ref":"#/definitions/A","definitions":{"A":{"properties":{"a":{"type":"integer"},
+  EXPECT_EQ(Loaded(R"({"$ref":"#/definitions/A","definitions":{"A":{"properties":{"a":{"type":"integer","default":0},
     "b":{"$ref":"#/definitions/A/properties/a"}}}}})")
                 .convert("{}"),
             R"({"a":0,"b":0})");
   EXPECT_EQ(Loaded(R"({"$id":"https://example.invalid/s/top","properties":{"a":{"$ref":"part"}},
-    "$defs":{"Part":{"$id":"part","properties":{"b":{"$ref":"#/$defs/n"}},"$defs":{"n":{"const":1}}}}})")
-                .convert("{}"),
+    "$defs":{"Part":{"$id":"part","properties":{"b":{"$ref":"#/$defs/n"}},"$defs":{"n":{"default":1}}}}})")
+                .convert(R"({"a":{}})"),
             R"({"a":{"b":1}})");
   const Loaded api(R"({"openapi":"3.0.0","components":{"schemas":{
     "Pet":{"properties":{"kind":{"type":"string"}},"discriminator":{"propertyName":"kind"}},
@@ -262,8 +275,9 @@ std::string chain(int count, std::string_view link) {
 }
 
 TEST(Loading, TakesLongChainsOfClassesAndRefusesThoseOfBases) {
-  EXPECT_TRUE(Loaded(chain(3000, R"({"properties":{"a":@}})")).convert("{}").starts_with(R"({"a":{"a":)"));
-  EXPECT_LT(Loaded(chain(60, R"({"properties":{"a":@,"b":@}})")).convert("{}").size(), 200'000U);
+  const auto fresh = [](const Loaded& loaded) { return to_json(create_object("C0", loaded.registry).value()).value(); };
+  EXPECT_TRUE(fresh(Loaded(chain(3000, R"({"properties":{"a":@},"required":["a"]})"))).starts_with(R"({"a":{"a":)"));
+  EXPECT_LT(fresh(Loaded(chain(60, R"({"properties":{"a":@,"b":@},"required":["a","b"]})"))).size(), 200'000U);
   EXPECT_EQ(Loaded(chain(60, R"({"anyOf":[@,@]})")).convert("{}"), "{}");
   EXPECT_TRUE(fails(Loaded(chain(600, R"({"allOf":[@]})")).root, ErrorCode::limit, {"max_depth"}));
   EXPECT_TRUE(fails(Loaded(chain(600, R"({"items":@})")).root, ErrorCode::limit, {"max_depth"}));

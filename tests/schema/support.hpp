@@ -6,26 +6,27 @@
 #include <vector>
 
 #include <waybill/json.hpp>
+#include <waybill/schema/tools.hpp>
 
 #include "reflect/instances.hpp"
-#include "schema/load/loading.hpp"
 #include "support/results.hpp"
 
 namespace waybill::test {
 
 class Loaded {
  public:
-  explicit Loaded(std::string_view text)
-      : root(schema::load(text, "", {.registry = &registry, .warnings = &warnings})) {}
+  explicit Loaded(std::string_view text, std::string source = {})
+      : root(load_schema({text, std::move(source)}, {.registry = &registry, .warnings = &warnings})) {}
 
   /// The text as the schema's root writes it back, or the path and cause of the error.
-  std::string convert(std::string_view text) const {
+  std::string convert(std::string_view text, bool strict = false) const {
     if (!root) return root.error().message();
-    const Type& type = *root != nullptr ? **root : type_of<Object>();
+    const Type* chosen = root->type_for(from_json<Value>(text).value_or(Value::object()).kind());
+    const Type& type = chosen != nullptr ? *chosen : type_of<Object>();
     detail::Temporary value(type);
     value.construct();
-    const Result<void> read =
-        detail::read_from(text, {&type, value.address()}, detail::Into::fresh, {.registry = &registry});
+    const Result<void> read = detail::read_from(text, {&type, value.address()}, detail::Into::fresh,
+                                                {.strict = strict, .registry = &registry});
     if (!read) return "error: " + read.error().path() + ": " + read.error().reason();
     return detail::write_json({&type, value.address()}, {}).value();
   }
@@ -39,7 +40,7 @@ class Loaded {
 
   Registry registry;
   std::vector<Error> warnings;
-  Result<const Type*> root;
+  Result<SchemaRoot> root;
 };
 
 /// A schema whose root has the one property `v`.

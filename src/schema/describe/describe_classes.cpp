@@ -105,7 +105,7 @@ Value Describing::of_class(const Type& type) {
     const auto above = inherited.find(field.name);
     if (above == inherited.end()) {
       Value& property = properties[field.key] = of_field(field, initial != nullptr);
-      if (initial != nullptr && !is_fresh_struct(*field.type, *initial)) property["default"] = *initial;
+      if (initial != nullptr) property["default"] = is_fresh_struct(*field.type, *initial) ? Value::object() : *initial;
       if (field.required) schema["required"].push_back(field.key);
       continue;
     }

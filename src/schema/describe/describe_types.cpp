@@ -122,6 +122,7 @@ Value Describing::refer_to(const Type& type) {
 
 Value Describing::document_for(const Type& root) {
   Value document = Value::object({{"$schema", "https://json-schema.org/draft/2020-12/schema"}});
+  document["x-unknown-keys"] = "skip";
   const bool is_class = form_of(root) == Form::record;
   if (is_class) document["title"] = name_of(root);
   const bool has_envelope =

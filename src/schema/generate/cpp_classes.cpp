@@ -16,18 +16,6 @@ bool inherits_catch_all(const Class& owner) {
   return owner.base != nullptr && detail::class_info(owner.base->type()).catch_all.has_value();
 }
 
-/// The member of a base that an inherited one speaks of.
-const Member* original_of(const Class& owner, const Member& member) {
-  for (const Class* above = owner.base; above != nullptr; above = above->base) {
-    for (const std::string_view name : {member.key, member.name()}) {
-      const auto found = above->by_name.find(name);
-      if (found != above->by_name.end() && !above->members[found->second].inherited)
-        return &above->members[found->second];
-    }
-  }
-  return nullptr;
-}
-
 /// What a member that has no default needs, so as not to start with any value.
 std::string_view zero_for(const Shape& shape) {
   if (shape.kind == Kind::checked) return zero_for(*shape.parts[0]);
@@ -84,8 +72,11 @@ void Generating::name_members(const Class& owner) {
 }
 
 std::string Generating::member_text(const Member& member) {
-  const std::string type = type_of_member(member);
-  std::string initial(is_omitted(member) ? "" : zero_for(*member.shape));
+  const std::string type = type_text(*member.shape);
+  std::string initial(zero_for(*member.shape));
+  if (const Enum* described = member.shape->enumeration; described != nullptr && described->numbered) {
+    initial = " = " + initialiser(*member.shape, described->entries.front().value);
+  }
   if (member.fallback != nullptr) {
     const std::string value = initialiser(*member.shape, *member.fallback);
     if (value != "{}" && value != "\"\"") initial = " = " + value;
@@ -110,30 +101,39 @@ std::string Generating::constructor_text(const Class& owner) {
   return body.empty() ? body : concat("  ", class_names_.at(&owner), "() {\n", body, "  }\n\n");
 }
 
+std::string Generating::member_options_text(const Class& owner, const Member& member) {
+  const std::string& identifier = member_names_.at(&member);
+  const bool is_foreign = std::ranges::any_of(identifier, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
+  const bool declares_key = identifier != member.key || is_foreign || member.node->contains("x-name");
+  std::string calls = concat(declares_key ? calls_for("key", member.key, "", "") : "",
+                             calls_for("alias", (*member.node)["x-aliases"], "", ""),
+                             calls_for("unreal_key", (*member.node)["x-unreal-key"], "", ""));
+  if (member.required) calls += ".required()";
+  if (is_omitted(member)) calls += ".omit_if_empty()";
+  if (calls.empty()) return calls;
+  return concat("    options.member(&", class_names_.at(&owner), "::", identifier, ")", calls, ";\n");
+}
+
 std::string Generating::options_text(const Class& owner) {
   const std::string& name = class_names_.at(&owner);
   const Value& node = *owner.node;
   const detail::ClassSketch& own = detail::class_info(owner.type()).own;
-  std::string body = owner.named && name != owner.name ? calls_for("name", owner.name, "    options", ";\n") : "";
+  const bool is_tagged = !owner.tag.empty();
+  const std::string_view in_json = is_tagged ? owner.tag_value : std::string_view(owner.name);
+  std::string body;
+  if (is_tagged && (owner.base == nullptr || owner.base->tag.empty()))
+    body += calls_for("tag", owner.tag, "    options", ";\n");
+  if ((owner.named || is_tagged) && name != in_json) body += calls_for("name", in_json, "    options", ";\n");
   body += calls_for("alias", node["x-aliases"], "    options", ";\n");
   body += calls_for("unreal_name", node["x-unreal-name"], "    options", ";\n");
   if (own.version != 0) body += concat("    options.version(", own.version, ");\n");
-  if (own.envelope) {
-    body += concat("    options.envelope(waybill::Envelope::", own.envelope == Envelope::always ? "always" : "never",
-                   ");\n");
+  for (const std::string_view envelope : {"always", "never", "descendants"}) {
+    const bool is_chosen =
+        node.contains("x-envelope") ? node["x-envelope"] == envelope : owner.is_bare && envelope == "descendants";
+    if (is_chosen) body += concat("    options.envelope(waybill::Envelope::", envelope, ");\n");
   }
   for (const Member& member : owner.members) {
-    if (member.inherited) continue;
-    const std::string& identifier = member_names_.at(&member);
-    const bool is_foreign =
-        std::ranges::any_of(identifier, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
-    const bool declares_key = identifier != member.key || is_foreign || member.node->contains("x-name");
-    const std::string calls =
-        concat(declares_key ? calls_for("key", member.key, "", "") : "",
-               calls_for("alias", (*member.node)["x-aliases"], "", ""),
-               calls_for("unreal_key", (*member.node)["x-unreal-key"], "", ""), member.required ? ".required()" : "",
-               is_omitted(member) ? ".omit_if_empty()" : "");
-    if (!calls.empty()) body += concat("    options.member(&", name, "::", identifier, ")", calls, ";\n");
+    if (!member.inherited) body += member_options_text(owner, member);
   }
   if (body.empty()) return body;
   return concat("  static void waybill_options(waybill::ClassOptions<", name, ">& options) {\n", body, "  }\n");
@@ -141,7 +141,6 @@ std::string Generating::options_text(const Class& owner) {
 
 std::string Generating::class_text(const Class& owner) {
   const std::string& name = class_names_.at(&owner);
-  declared_.insert(&owner);
   name_members(owner);
   std::string bases = owner.base != nullptr ? class_names_.at(owner.base) : "";
   const bool is_virtual_already = owner.base != nullptr && virtual_.contains(owner.base);
@@ -158,19 +157,22 @@ std::string Generating::class_text(const Class& owner) {
   if (owner.keeps_unknown_keys && !inherits_catch_all(owner)) {
     members += concat("  waybill::UnknownKeys ", listed.emplace_back(catch_all_name), ";\n");
   }
+  report_unenforced(owner.rules);
   for (const Value* body : owner.bodies) {
-    std::vector<Rule> rules = rules_of(*body);
-    std::erase_if(rules, [](const Rule& rule) {
-      const Word word = rule.keyword->word;
-      const bool is_of_others = word == Word::additional_properties || word == Word::unevaluated_properties;
-      return !is_of_others || *rule.argument == true || *rule.argument == Value::object();
-    });
-    report_unenforced(rules);
+    for (const Rule& rule : rules_of(*body)) {
+      if (*rule.argument == false) report_unenforced({rule});
+    }
+    for (const auto property : (*body)["properties"].members()) {
+      if (property.value == false) report_unenforced(rules_of(property.value));
+    }
   }
   const std::string constructor = constructor_text(owner);
-  return concat(doc_comment(text_of((*owner.node)["description"]), ""), "struct ", name, bases.empty() ? "" : " : ",
-                bases, " {\n", constructor, members, members.empty() ? "" : "\n",
-                wrapped("  WAYBILL_CLASS(", listed, ");\n"), options_text(owner), "};\n\n");
+  declared_.insert(&owner);
+  // Where a class is written out for several members, each description is of the member.
+  const std::string_view description = owner.is_shared && !owner.named ? "" : text_of((*owner.node)["description"]);
+  return concat(doc_comment(description, ""), "struct ", name, bases.empty() ? "" : " : ", bases, " {\n", constructor,
+                members, members.empty() ? "" : "\n", wrapped("  WAYBILL_CLASS(", listed, ");\n"), options_text(owner),
+                "};\n\n");
 }
 
 }  // namespace waybill::schema

@@ -15,9 +15,6 @@ namespace {
 using detail::Form;
 using Kind = Shape::Kind;
 
-/// Tuples that share their parts could double in length at each level. What is past this many is a `Value`.
-constexpr std::size_t most_spelled_parts = 1000;
-
 std::optional<std::string> number_literal(Form form, const Value& value) {
   if (!value.is_number()) return std::nullopt;
   if (detail::is_real(form)) {
@@ -54,9 +51,7 @@ std::optional<std::string> engine_literal(const Type& type, const Value& value) 
 
 }  // namespace
 
-bool is_omitted(const Member& member) {
-  return member.omitted && !(member.required && member.shape->kind == Kind::checked);
-}
+bool is_omitted(const Member& member) { return member.omitted && member.shape->kind != Kind::checked; }
 
 std::string Generating::visible(const std::string& name) const {
   return scope_.has(name) ? concat(name_space_.empty() ? "" : "::", name_space_, "::", name) : name;
@@ -68,13 +63,6 @@ std::string Generating::name_of(const Class& owner) {
   return visible(name);
 }
 
-std::string Generating::type_of_member(const Member& member) {
-  std::string type = type_text(*member.shape);
-  if (!is_omitted(member) || member.shape->kind != Kind::checked || type.starts_with("std::optional<")) return type;
-  includes_.insert("optional");
-  return concat("std::optional<", type, ">");
-}
-
 std::string Generating::type_text(const Shape& shape) {
   parts_left_ = most_spelled_parts;
   return spell(shape);
@@ -82,7 +70,7 @@ std::string Generating::type_text(const Shape& shape) {
 
 std::string Generating::standard(std::string_view header, std::string_view name, const Shape& shape) {
   includes_.insert(header);
-  std::string arguments = shape.kind == Kind::map ? "std::string" : "";
+  std::string arguments;
   for (const Shape* part : shape.parts) arguments += concat(arguments.empty() ? "" : ", ", spell(*part));
   if (shape.kind == Kind::fixed_array) arguments += concat(", ", shape.count);
   if (shape.of != nullptr) arguments += name_of(*shape.of);
@@ -99,9 +87,13 @@ std::string Generating::spell(const Shape& shape) {
       return shape.recursive ? standard("memory", "unique_ptr", shape) : standard("optional", "optional", shape);
     case Kind::list: return standard("vector", "vector", shape);
     case Kind::fixed_array: return standard("array", "array", shape);
-    case Kind::map: return includes_.insert("string"), standard("map", "map", shape);
+    case Kind::map:
+      includes_.insert("string");
+      has_maps_ = true;
+      return concat("waybill::OrderedMap<std::string, ", spell(*shape.parts[0]), ">");
     case Kind::tuple: return standard("tuple", "tuple", shape);
-    case Kind::variant: return standard("variant", "variant", shape);
+    case Kind::variant:
+      return shape.name.empty() ? standard("variant", "variant", shape) : visible(alias_for(shape, shape.name));
     case Kind::checked: return report_unenforced(shape.rules), spell(*shape.parts[0]);
     case Kind::pointer:
       if (shape.of == nullptr) return "waybill::Object";
@@ -151,7 +143,9 @@ std::optional<std::string> Generating::literal(const Shape& shape, const Value& 
     }
     case Kind::enumeration: {
       const auto& entries = shape.enumeration->entries;
-      const auto found = std::ranges::find(entries, text_of(value), &detail::EnumInfo::Entry::name);
+      const auto found = std::ranges::find_if(entries, [&](const detail::EnumInfo::Entry& entry) {
+        return value == (shape.enumeration->numbered ? Value(entry.value) : Value(entry.name));
+      });
       if (found == entries.end()) return std::nullopt;
       const EnumNames& names = enum_names_.at(shape.enumeration);
       return concat(visible(names.name), "::", names.enumerators[static_cast<std::size_t>(found - entries.begin())]);
@@ -181,6 +175,7 @@ std::optional<std::string> Generating::list_literal(const Shape& shape, const Va
 
 std::optional<std::string> Generating::object_literal(const Shape& shape, const Value& value) {
   if (!value.is_object()) return std::nullopt;
+  if (value.empty()) return "{}";
   std::string text;
   if (shape.kind == Kind::map) {
     for (const auto [key, element] : value.members()) {

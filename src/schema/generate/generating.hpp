@@ -6,22 +6,24 @@
 #include <string>
 #include <unordered_set>
 
+#include <waybill/schema/tools.hpp>
+
 #include "schema/load/model.hpp"
 #include "schema/naming.hpp"
 
 namespace waybill::schema {
 
-/// `name_space` may be empty. What the header cannot enforce is added to the warnings of the model's document.
-Result<std::string> generate_header(Model& model, std::string_view source, std::string_view name_space);
-
 /// How many names a macro such as `WAYBILL_CLASS` takes.
 inline constexpr std::size_t most_listed = 340;
+/// Tuples that share their parts could double in length at each level. What is past this many is a `Value`.
+inline constexpr std::size_t most_spelled_parts = 1000;
 
 class Generating {
  public:
   Generating(Model& model, std::string_view name_space);
 
-  Result<std::string> header(std::string_view source);
+  /// What the header cannot enforce is added to the warnings of the model's document.
+  Result<std::string> header(std::span<const SchemaText> schemas);
 
  private:
   struct EnumNames {
@@ -31,10 +33,16 @@ class Generating {
     bool converted = false;
   };
 
-  // cpp_header.cpp
+  // cpp_enums.cpp
+  void name_enums();
   std::string enum_text(const Enum& described);
   std::string converter_text(const Enum& described);
-  std::string aliases_text();
+  std::string number_converter_text(const Enum& described);
+
+  // cpp_header.cpp
+  /// Its name. The declaration goes before the class that is being written.
+  std::string alias_for(const Shape& shape, std::string_view name);
+  void add_aliases();
   [[nodiscard]] std::string in_namespace(const std::string& text) const;
 
   // cpp_classes.cpp
@@ -43,12 +51,12 @@ class Generating {
   std::string member_text(const Member& member);
   std::string constructor_text(const Class& owner);
   std::string options_text(const Class& owner);
+  std::string member_options_text(const Class& owner, const Member& member);
 
   // cpp_types.cpp
   /// Qualified if a member of the class that is being written would hide it.
   [[nodiscard]] std::string visible(const std::string& name) const;
   std::string name_of(const Class& owner);
-  std::string type_of_member(const Member& member);
   std::string type_text(const Shape& shape);
   std::string spell(const Shape& shape);
   std::string standard(std::string_view header, std::string_view name, const Shape& shape);
@@ -72,6 +80,9 @@ class Generating {
   /// The classes that derive from `Polymorphic`.
   std::unordered_set<const Class*> virtual_;
   std::string forward_declarations_;
+  std::unordered_map<const Shape*, std::string> aliases_;
+  std::string alias_declarations_;
+  bool has_maps_ = false;
   std::size_t parts_left_ = 0;
   bool uses_unreal_types_ = false;
 };

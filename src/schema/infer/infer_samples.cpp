@@ -91,19 +91,28 @@ Seen& current(Seen& seen) noexcept {
   return *at;
 }
 
-Inference::Inference(std::string name, bool names_rows) : root_(&fresh(std::move(name))), names_rows_(names_rows) {}
+Inference::Inference(InferenceOptions options)
+    : root_(&fresh(std::move(options.name))), names_rows_(options.names_rows), tag_(std::move(options.tag)) {}
 
 Seen& Inference::fresh(std::string name) { return all_.emplace_back(Seen{std::move(name)}); }
 
-Seen& Inference::class_named(std::string_view name, std::size_t& number) {
-  auto known = class_numbers_.find(name);
+Seen& Inference::class_in(Seen& position, std::string_view tag, std::string_view name) {
+  auto known = class_numbers_.find({tag, name});
   if (known == class_numbers_.end()) {
     Seen& added = *classes_.emplace_back(&fresh(std::string(name)));
     added.is_named = true;
-    known = class_numbers_.emplace(added.name, classes_.size() - 1).first;
+    added.tag = tag;
+    known = class_numbers_.try_emplace({tag, added.name}, classes_.size() - 1).first;
   }
-  number = known->second;
-  return *classes_[number];
+  position.classes.insert(known->second);
+  return *classes_[known->second];
+}
+
+std::string_view Inference::tag_in(const Value& object) const {
+  for (const std::string_view key : std::initializer_list<std::string_view>{tag_, "$type", "@type"}) {
+    if (!key.empty() && object[key].is_string() && object[key] != "") return key;
+  }
+  return {};
 }
 
 void Inference::observe(Seen& position, const Value& value) {
@@ -117,13 +126,12 @@ void Inference::observe(Seen& position, const Value& value) {
   } else if (!value.is_object()) {
     seen.found |= found_in(value);
   } else if (is_envelope(value)) {
-    std::size_t number = 0;
-    observe_object(class_named(*value["Type"].get<std::string_view>(), number), value["Body"]);
-    seen.envelopes.insert(number);
+    observe_object(class_in(seen, {}, *value["Type"].get<std::string_view>()), value["Body"]);
     // A class in a variant would drop the id, which references elsewhere need.
     if (value.contains("$id")) seen.found |= Seen::untyped;
   } else {
-    observe_object(seen, value);
+    const std::string_view tag = tag_in(value);
+    observe_object(tag.empty() ? seen : class_in(seen, tag, *value[tag].get<std::string_view>()), value);
   }
 }
 
@@ -174,7 +182,7 @@ void Inference::merge(Seen& into, Seen& from) {
   into.found |= from.found;
   into.engine_types &= from.engine_types;
   into.objects += from.objects;
-  into.envelopes.merge(from.envelopes);
+  into.classes.merge(from.classes);
   join_keys(into, from);
   for (Seen* Seen::* const part : {&Seen::elements, &Seen::values}) {
     if (into.*part == nullptr) into.*part = from.*part;
@@ -195,9 +203,9 @@ void Inference::finish_merging() {
 
 Value Inference::schema() {
   Seen& bare = root_->objects == 0 && root_->elements != nullptr && names_rows_ ? current(*root_->elements) : *root_;
-  if (const auto named = class_numbers_.find(bare.name); named != class_numbers_.end() && bare.objects != 0) {
+  if (const auto named = class_numbers_.find({{}, bare.name}); named != class_numbers_.end() && bare.objects != 0) {
     // The same class came both with envelopes and without.
-    bare.envelopes.insert(named->second);
+    bare.classes.insert(named->second);
     Seen& known = *classes_[named->second];
     known.objects += std::exchange(bare.objects, 0);
     join_keys(known, bare);
@@ -216,7 +224,7 @@ Value Inference::schema() {
   for (std::size_t next = 0; next < all_.size();) {
     Seen& seen = all_[next++];
     if (seen.keys.empty() || seen.is_named || seen.found != 0 || seen.elements != nullptr) continue;
-    if (!seen.envelopes.empty()) continue;
+    if (!seen.classes.empty()) continue;
     to_merge_.emplace_back(by_outline.try_emplace(concat(seen.name, " ", outline_of(seen)), &seen).first->second,
                            &seen);
     finish_merging();
@@ -225,3 +233,16 @@ Value Inference::schema() {
 }
 
 }  // namespace waybill::schema
+
+namespace waybill {
+
+SchemaInference::SchemaInference(InferenceOptions options)
+    : inference_(std::make_unique<schema::Inference>(std::move(options))) {}
+SchemaInference::SchemaInference(SchemaInference&& other) noexcept = default;
+SchemaInference& SchemaInference::operator=(SchemaInference&& other) noexcept = default;
+SchemaInference::~SchemaInference() = default;
+
+void SchemaInference::add(const Value& sample) { inference_->add(sample); }
+Value SchemaInference::finish() && { return inference_->schema(); }
+
+}  // namespace waybill

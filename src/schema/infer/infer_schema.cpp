@@ -51,20 +51,23 @@ class Drafting {
  public:
   explicit Drafting(const std::vector<Seen*>& classes) : classes_(&classes) {
     for (Seen* named : classes) {
+      if (!named->tag.empty()) continue;
       names_.take(named->name);
       folded_.insert(fold(named->name));
       name_by_class_.emplace(named, named->name);
       defined_.push_back(named);
     }
+    for (const Seen* named : classes) refer_to(*named);
   }
 
   Value document_for(Seen& root) {
     Value document = Value::object({{"$schema", "https://json-schema.org/draft/2020-12/schema"}});
-    const bool is_class = !root.keys.empty() && root.found == 0 && root.elements == nullptr && root.envelopes.empty();
+    document["x-unknown-keys"] = "skip";
+    const bool is_class = !root.keys.empty() && root.found == 0 && root.elements == nullptr && root.classes.empty();
     if (is_class) {
       root_ = &root;
       document["title"] = name_for(root);
-    } else if (root.envelopes.empty() && root.keys.empty()) {
+    } else if (root.classes.empty() && root.keys.empty()) {
       const bool is_shared = root.elements != nullptr && current(*root.elements).name == root.name;
       document["title"] = names_.take(is_shared ? root.name + "List" : root.name);
     }
@@ -110,13 +113,11 @@ class Drafting {
       if (are_reals && property == of_type("integer") && (position.found & Seen::beyond_double) == 0) {
         property = of_type("number");
       }
-      if (key.count == seen.objects) {
-        schema["required"].push_back(key.text);
-      } else if ((position.found & Seen::null) == 0) {
-        property["x-optional"] = true;
-      }
+      if (!seen.tag.empty() && key.text == seen.tag) property = Value::object({{"const", seen.name}});
       schema["properties"][key.text] = std::move(property);
+      if (key.count == seen.objects) schema["required"].push_back(key.text);
     }
+    if (!seen.tag.empty()) schema["discriminator"]["propertyName"] = seen.tag;
     return schema;
   }
 
@@ -143,13 +144,16 @@ class Drafting {
     } else if (seen.objects != 0) {
       forms.push_back(of_container("object", "additionalProperties", seen.values, depth));
     }
-    for (const std::size_t number : seen.envelopes) {
-      const std::string& name = (*classes_)[number]->name;
-      forms.push_back(envelope_schema(name, reference_to_definition(name)));
+    std::set<std::string_view> tags;
+    for (const std::size_t number : seen.classes) {
+      const Seen& named = *(*classes_)[number];
+      forms.push_back(named.tag.empty() ? envelope_schema(named.name, refer_to(named)) : refer_to(named));
+      tags.insert(named.tag);
     }
     // Nothing but nulls says nothing of what else it could be.
     if ((seen.found & Seen::null) != 0 && !forms.empty()) forms.push_back(of_type("null"));
-    return any_of(std::move(forms));
+    const bool has_one_tag = tags.size() == 1 && !tags.contains("") && seen.objects == 0;
+    return has_one_tag && forms.size() > 1 ? Value::object({{"oneOf", forms}}) : any_of(std::move(forms));
   }
 
   const std::vector<Seen*>* classes_;

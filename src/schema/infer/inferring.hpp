@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <deque>
 #include <list>
+#include <map>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include <waybill/value/value.hpp>
+#include <waybill/schema/tools.hpp>
 
 #include "core/hash.hpp"
 #include "unreal/engine_types.hpp"
@@ -42,8 +43,10 @@ struct Seen {
 
   /// What to call its class.
   std::string name{};
-  /// Whether that is a name for envelopes, which must stay as it is.
+  /// Whether that is a name for envelopes or tags, which must stay as it is.
   bool is_named = false;
+  /// The key that gave the name, unless an envelope did.
+  std::string_view tag{};
   unsigned found = 0;
   /// Those of Unreal's types that every value but null could be.
   unreal::EngineTypes engine_types = ~unreal::EngineTypes();
@@ -54,8 +57,8 @@ struct Seen {
   Seen* elements = nullptr;
   /// Set if the objects are maps, which then have no `keys`.
   Seen* values = nullptr;
-  /// The classes of the envelopes, by their numbers.
-  std::set<std::size_t> envelopes{};
+  /// The classes that envelopes and tags named, by their numbers.
+  std::set<std::size_t> classes{};
   /// The position that this one was merged into.
   Seen* merged = nullptr;
 };
@@ -65,8 +68,7 @@ Seen& current(Seen& seen) noexcept;
 
 class Inference {
  public:
-  /// `name` is for the samples that have no envelope. With `names_rows`, it is for the objects of an array too.
-  Inference(std::string name, bool names_rows);
+  explicit Inference(InferenceOptions options);
 
   void add(const Value& sample);
   /// Call this once, after the last sample.
@@ -74,7 +76,10 @@ class Inference {
 
  private:
   Seen& fresh(std::string name);
-  Seen& class_named(std::string_view name, std::size_t& number);
+  /// Notes that the class was in this position, and gives what is known of the class.
+  Seen& class_in(Seen& position, std::string_view tag, std::string_view name);
+  /// The key that names the object's class, or nothing.
+  [[nodiscard]] std::string_view tag_in(const Value& object) const;
   void observe(Seen& seen, const Value& value);
   void observe_object(Seen& seen, const Value& object);
   void merge(Seen& into, Seen& from);
@@ -85,13 +90,15 @@ class Inference {
   std::deque<Seen> all_;
   Seen* root_;
   bool names_rows_;
+  std::string tag_;
   std::vector<Seen*> classes_;
-  std::unordered_map<std::string_view, std::size_t, InputHash> class_numbers_;
+  /// By tag and name.
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> class_numbers_;
   std::vector<Seen*> crowded_;
   std::vector<std::pair<Seen*, Seen*>> to_merge_;
 };
 
-/// `classes` are those that envelopes name.
+/// `classes` are those that envelopes and tags name.
 Value schema_of_samples(Seen& root, const std::vector<Seen*>& classes);
 
 }  // namespace waybill::schema

@@ -1,9 +1,6 @@
 // Makes the types of shapes, and lays out classes.
 #include <algorithm>
 
-#include <waybill/codec/convert.hpp>
-
-#include "core/path.hpp"
 #include "reflect/instances.hpp"
 #include "schema/load/defining.hpp"
 #include "schema/validate/validator.hpp"
@@ -15,7 +12,6 @@ namespace {
 using detail::class_info;
 using detail::ClassInfo;
 using detail::FieldInfo;
-using detail::Reference;
 using Kind = Shape::Kind;
 
 std::vector<std::string> texts_of(const Value& list) {
@@ -41,13 +37,18 @@ const Type& make_type(const Shape& shape, const Model& model, detail::RuntimeTyp
     case Kind::enumeration: break;
   }
   const Enum& described = *shape.enumeration;
+  if (described.numbered) {
+    return types.checked(*described.number, make_check(model.document, rules_of(*described.node)));
+  }
   const std::shared_ptr<detail::EnumInfo> info = detail::make_enum_info(described.entries, described.flags);
   info->closed = described.closed;
   return types.enumeration(described.name, *described.number, info);
 }
 
 std::size_t fingerprint_of(const Class& owner) {
-  std::string summary = concat(owner.base != nullptr ? owner.base->name : "", " ", owner.refuses_unknown_keys ? 1 : 0);
+  std::string summary = concat(owner.base != nullptr ? owner.base->name : "", " ", owner.refuses_unknown_keys ? 1 : 0,
+                               " ", owner.tag, " ", owner.tag_value);
+  for (const Rule& rule : owner.rules) summary += concat(rule.keyword->name, hash_of_value(*rule.argument));
   for (const Member& member : owner.members) {
     summary +=
         concat(" ", member.key, member.required ? "!" : "?", member.shape != nullptr ? member.shape->fingerprint : 0,
@@ -56,53 +57,6 @@ std::size_t fingerprint_of(const Class& owner) {
   }
   return hash_of_input(summary);
 }
-
-/// A value that was not given may break a descendant's rules, since its default is the base's.
-bool is_untouched(const Type& type, const FieldInfo& field, void* object) {
-  detail::Temporary fresh(type);
-  const auto text = [&](void* owner) {
-    return detail::write_json({field.type, field.reach.from(owner)}, {}).value_or("");
-  };
-  return !field.required && fresh.construct() && text(fresh.address()) == text(object);
-}
-
-/// What a class checks once an object has been read.
-struct ClassRules final : detail::Check {
-  struct Narrowed {
-    const FieldInfo* field;
-    std::shared_ptr<const Check> check;
-  };
-
-  [[nodiscard]] Result<void> test(Reference object) const override {
-    for (const auto& [field, check] : narrowed) {
-      const Result<void> verdict = check->test({field->type, field->reach.from(object.address)});
-      if (!verdict && !is_untouched(*object.type, *field, object.address)) {
-        return within_path(key_step(field->key), verdict.error());
-      }
-    }
-    if (!unknown_values) return {};
-    const void* unknown = class_info(*object.type).catch_all->reach.from(object.address);
-    for (const auto [key, value] : detail::as<UnknownKeys>(unknown).members.members()) {
-      const Result<void> verdict = unknown_values->test(detail::reference_to(value));
-      if (!verdict) return within_path(key_step(key), verdict.error());
-    }
-    return {};
-  }
-
-  void describe(Value& schema) const override {
-    for (const auto& [field, check] : narrowed) {
-      Value& property = schema["properties"][field->key];
-      if (property.is_null()) property = Value::object();
-      check->describe(property);
-    }
-    if (!unknown_values) return;
-    const bool has_base = !schema.contains("additionalProperties");
-    unknown_values->describe(schema[has_base ? "unevaluatedProperties" : "additionalProperties"] = Value::object());
-  }
-
-  std::vector<Narrowed> narrowed;
-  std::shared_ptr<const Check> unknown_values;
-};
 
 Result<void> check_object(detail::AnyFunction hook, void* object) {
   const auto& type = *reinterpret_cast<const detail::RuntimeType*>(hook);
@@ -159,26 +113,26 @@ Result<void> define_class(Class& owner, const Model& model, const detail::Regist
   }
   detail::ClassSketch sketch = sketch_of(owner);
   sketch.home = &home;
-  const Result<std::shared_ptr<ClassInfo>> made =
-      detail::RuntimeTypes::lay_out(*owner.made, owner.base != nullptr ? &owner.base->type() : nullptr,
-                                    std::move(sketch), (*owner.node)["x-abstract"] == true);
+  const Result<std::shared_ptr<ClassInfo>> made = detail::RuntimeTypes::lay_out(
+      *owner.made, owner.base != nullptr ? &owner.base->type() : nullptr, std::move(sketch), owner.is_abstract);
   if (!made) return model.document->fault(*owner.node, made.error().reason(), made.error().code());
   ClassInfo& info = **made;
   owner.made->fingerprint = fingerprint_of(owner);
 
-  ClassRules rules;
-  if (owner.unknown_values != nullptr)
-    rules.unknown_values = make_check(model.document, rules_of(*owner.unknown_values));
+  ClassRules rules{.whole = owner.tested_whole ? owner.node : nullptr, .rules = owner.rules};
   for (const Member& member : owner.members) {
     const std::uint32_t field = field_for(*owner.made, member);
     if (!member.inherited || field == NameIndex::none) continue;
     if (info.fields[field].key != member.key) rekey(info, field, member.key);
     info.fields[field].required = info.fields[field].required || member.required;
     if (!member.rules.empty())
-      rules.narrowed.push_back({&info.fields[field], make_check(model.document, member.rules)});
+      rules.narrowed.emplace_back(&info.fields[field], make_check(model.document, member.rules));
   }
-  if (rules.unknown_values || !rules.narrowed.empty()) {
-    owner.made->check = std::make_shared<ClassRules>(std::move(rules));
+  for (const FieldInfo& field : info.fields) {
+    if (owner.interest.examines(field.key)) rules.examined.insert(&field);
+  }
+  if (owner.tested_whole || !rules.narrowed.empty()) {
+    owner.made->check = make_class_check(model.document, std::move(rules));
     info.own.after_load.push_back({reinterpret_cast<detail::AnyFunction>(owner.made), &check_object});
   }
   return {};
@@ -191,6 +145,10 @@ Result<void> agree(const Class& owner, Document& document) {
     if (earlier->fingerprint == fingerprint_of(owner)) return {};
     return document.fault(*owner.node, concat("a different class named ", owner.name, " is registered already", remedy),
                           ErrorCode::ambiguous);
+  }
+  for (const Rule& rule : owner.rules) {
+    document.warn(*rule.argument, concat("the keyword ", in_quotes(rule.keyword->name), " is not enforced, since ",
+                                         owner.name, " is a compiled class"));
   }
   for (const Member& member : owner.members) {
     if (field_for(*owner.existing, member) == NameIndex::none) {

@@ -10,24 +10,13 @@
 #include "core/files.hpp"
 #include "reflect/state.hpp"
 #include "schema/load/defining.hpp"
+#include "schema/survey.hpp"
 
 namespace waybill {
 namespace schema {
 namespace {
 
 using detail::RegistryState;
-
-Result<void> report(const std::vector<Error>& warnings, const SchemaOptions& options) {
-  if (options.strict && !warnings.empty()) return warnings.front();
-  for (const Error& warning : warnings) {
-    if (options.warnings != nullptr) {
-      options.warnings->push_back(warning);
-    } else {
-      std::fprintf(stderr, "waybill: warning: %s\n", warning.message().c_str());
-    }
-  }
-  return {};
-}
 
 void add_classes(const Model& model, RegistryState& registry) {
   for (const Class& owner : model.classes) {
@@ -41,7 +30,9 @@ Result<void> define(const Input& input, const SchemaOptions& options, Model& mod
   ByName<const Type*> registered;
   if (input.base != nullptr) registered.emplace(input.base->name(), input.base);
   for (const Type* type : home.classes) registered.emplace(type->name(), type);
-  if (const Result<void> done = model.document->read(registered); !done) return done;
+  std::vector<SchemaText> texts{{input.text, input.source}};
+  texts.insert(texts.end(), input.further.begin(), input.further.end());
+  if (const Result<void> done = Survey(*model.document, registered, options.max_file).read(texts); !done) return done;
   if (const Result<void> done = read_model(model, registered, input.compiled); !done) return done;
   if (input.expects_classes && std::ranges::none_of(model.classes, &Class::named)) {
     model.document->warn(model.document->root(),
@@ -72,27 +63,46 @@ Result<void> load_named_classes(Input input, const SchemaOptions& options) {
   return load(input, options, model);
 }
 
+const Type* type_of_root(const Shape& root) {
+  const auto is_enveloped = [](const Shape* part) {
+    return part->kind == Shape::Kind::record && part->of->tag.empty();
+  };
+  if (root.kind == Shape::Kind::variant && std::ranges::all_of(root.parts, is_enveloped)) {
+    return root.parts.size() == 1 ? root.parts[0]->type : nullptr;
+  }
+  if (root.kind == Shape::Kind::pointer) return root.of != nullptr ? &root.of->type() : nullptr;
+  return root.type;
+}
+
 }  // namespace
 
+Result<void> report(const std::vector<Error>& warnings, const SchemaOptions& options) {
+  if (options.strict && !warnings.empty()) return warnings.front();
+  for (const Error& warning : warnings) {
+    if (options.warnings != nullptr) {
+      options.warnings->push_back(warning);
+    } else {
+      std::fprintf(stderr, "waybill: warning: %s\n", warning.message().c_str());
+    }
+  }
+  return {};
+}
+
 Result<void> load(const Input& input, const SchemaOptions& options, Model& model) {
-  model.document = std::make_shared<Document>(input.text, input.source, input.has_lines, options.max_depth);
+  model.document = std::make_shared<Document>(input.has_lines, options.max_depth);
   return define(input, options, model);
 }
 
-Result<const Type*> load(std::string_view text, std::string source, const SchemaOptions& options) {
-  Model model;
-  if (const Result<void> done = load({text, std::move(source)}, options, model); !done) return done.error();
-  const Shape* root = model.root;
-  if (root == nullptr) return nullptr;
-  const auto is_record = [](const Shape* part) { return part->kind == Shape::Kind::record; };
-  if (root->kind == Shape::Kind::variant && std::ranges::all_of(root->parts, is_record)) {
-    return root->parts.size() == 1 ? root->parts[0]->type : nullptr;
-  }
-  if (root->kind == Shape::Kind::pointer) return root->of != nullptr ? &root->of->type() : nullptr;
-  return root->type;
-}
-
 }  // namespace schema
+
+Result<SchemaRoot> load_schema(const SchemaText& schema, const SchemaOptions& options) {
+  schema::Model model;
+  if (const Result<void> done = schema::load({schema.text, schema.source}, options, model); !done) return done.error();
+  if (model.root == nullptr) return SchemaRoot();
+  return SchemaRoot{.type = schema::type_of_root(*model.root),
+                    .otherwise = model.otherwise != nullptr ? model.otherwise->type : nullptr,
+                    .kind = model.root->json_types == schema::array_type ? Value::Kind::array : Value::Kind::object};
+}
 
 Result<void> load_classes(const std::filesystem::path& path, const SchemaOptions& options) {
   if (unreal::is_source(path)) {

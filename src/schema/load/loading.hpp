@@ -1,19 +1,15 @@
-// What the command line and the builder need of loading, beyond the public calls.
+// What the builder and the generators need of loading, beyond the public calls.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
-#include <waybill/schema/schema.hpp>
+#include <waybill/schema/tools.hpp>
 
 namespace waybill::schema {
 
 struct Model;
-
-/// Registers a schema's classes, and gives the type that its root stands for: a class, which is not registered if it
-/// has no name, or any other type. Null if only an envelope can tell, or if the schema has nothing but definitions.
-Result<const Type*> load(std::string_view text, std::string source, const SchemaOptions& options);
 
 struct Input {
   std::string_view text;
@@ -25,9 +21,14 @@ struct Input {
   const Type* base = nullptr;
   /// Whether it is a warning for the schema to name no class.
   bool expects_classes = false;
+  /// More schemas, which are read with it as one.
+  std::span<const SchemaText> further{};
 };
 
-/// The same, leaving the model for the caller. It refers to the registry's types.
+/// Registers a schema's classes, and leaves the model for the caller. It refers to the registry's types.
 Result<void> load(const Input& input, const SchemaOptions& options, Model& model);
+
+/// Gives the warnings to whom the options name, or in strict mode fails with the first.
+Result<void> report(const std::vector<Error>& warnings, const SchemaOptions& options);
 
 }  // namespace waybill::schema

@@ -1,7 +1,9 @@
 // Enums, pointers, envelopes and the alternatives of anyOf and oneOf.
 #include <algorithm>
+#include <bit>
 
 #include "schema/load/reading.hpp"
+#include "schema/validate/validator.hpp"
 #include "text/text.hpp"
 
 namespace waybill::schema {
@@ -25,23 +27,20 @@ bool is_null_schema(const Value& node) {
 
 /// The JSON type that a variant knows it by, or 0 if there is none.
 unsigned json_type_of(const Shape& shape) {
-  switch (shape.kind) {
-    case Kind::checked: return json_type_of(*shape.parts[0]);
-    case Kind::enumeration: return string_type;
-    case Kind::map: return object_type;
-    case Kind::list: return shape.parts[0]->type == &type_of<std::byte>() ? string_type : array_type;
-    case Kind::fixed_array:
-    case Kind::tuple: return array_type;
-    case Kind::compiled: break;
-    default: return 0;
-  }
-  switch (shape.type->kind()) {
-    case Type::Kind::boolean: return boolean_type;
-    case Type::Kind::integer:
-    case Type::Kind::real: return number_type;
-    case Type::Kind::string: return string_type;
-    default: return 0;
-  }
+  const unsigned types = (shape.json_types & integer_type) != 0
+                             ? (shape.json_types | number_type) & ~unsigned{integer_type}
+                             : shape.json_types;
+  const bool is_single = shape.kind != Kind::variant && shape.of == nullptr && std::has_single_bit(types);
+  return is_single && types != null_type ? types : 0;
+}
+
+/// The one type among integer, number and string that all of its values have, or 0.
+unsigned simple_type_of(const Value& node) {
+  const Value& constant = node["const"];
+  const unsigned types = node.contains("type") || constant.is_null() ? types_in(node)
+                         : constant.is_integer()                     ? unsigned{integer_type}
+                                                                     : types_of(constant);
+  return types == integer_type || types == number_type || types == string_type ? types : 0;
 }
 
 }  // namespace
@@ -84,7 +83,8 @@ Shape* Reading::read_pointer(const Value& node, std::string_view hint) {
     }
     return &optional(shape_of(node["anyOf"][0], hint));
   }
-  if (*base == "") return &model_->add({.kind = Kind::pointer});
+  Shape pointer{.kind = Kind::pointer, .json_types = null_type, .is_opaque = true};
+  if (*base == "") return &model_->add(pointer);
   Class* target = nullptr;
   if (const auto named = named_classes_.find(text_of(*base)); named != named_classes_.end()) {
     target = named->second;
@@ -93,30 +93,83 @@ Shape* Reading::read_pointer(const Value& node, std::string_view hint) {
   } else {
     return fail(*base, concat("there is no class ", in_quotes(text_of(*base)))), nullptr;
   }
-  if (target->mixed_in && target->existing == nullptr && ownership < Ownership::weak)
-    return &model_->add({.kind = Kind::pointer});
-  return &model_->add({.kind = Kind::pointer, .of = target, .ownership = ownership});
+  if (!target->mixed_in || target->existing != nullptr || ownership >= Ownership::weak) {
+    pointer.of = target;
+    pointer.ownership = ownership;
+  }
+  return &model_->add(pointer);
+}
+
+Shape& Reading::add_enum(Enum described, std::string_view hint) {
+  const Enum*& known = enums_[&likeness_.first_like(*described.node)];
+  if (known == nullptr) {
+    const std::string_view title = text_of((*described.node)["title"]);
+    described.name = names_.contains(described.node) ? std::string(hint) : type_name(title.empty() ? hint : title);
+    known = &model_->enums.emplace_back(std::move(described));
+  }
+  return model_->add({.kind = Kind::enumeration, .enumeration = known});
 }
 
 Shape* Reading::read_enum(const Value& node, std::span<const Value* const> choices, std::string_view hint) {
   const bool is_named = names_.contains(&node);
   if (choices.size() < (is_named ? 1U : 2U) || node.contains("const") || !std::ranges::all_of(choices, is_word))
     return nullptr;
-  Enum& made = model_->enums.emplace_back(Enum{is_named ? std::string(hint) : type_name(hint), &node});
-  made.number = &type_of<std::int32_t>();
+  Enum made{.name = {}, .node = &node, .number = &type_of<std::int32_t>()};
   std::unordered_set<std::string_view, InputHash> seen;
   for (const Value* choice : choices) {
     const auto position = static_cast<std::int64_t>(made.entries.size());
     if (seen.insert(text_of(*choice)).second) made.entries.push_back({std::string(text_of(*choice)), position});
   }
-  return &model_->add({.kind = Kind::enumeration, .enumeration = &made});
+  return &add_enum(std::move(made), hint);
+}
+
+Shape* Reading::read_numbered_enum(const Value& node, std::span<const Value* const> alternatives,
+                                   std::string_view hint) {
+  Enum made{.name = {}, .node = &node, .number = &type_of<std::int32_t>(), .numbered = true};
+  std::unordered_set<std::string_view, InputHash> seen;
+  for (const Value* alternative : alternatives) {
+    const Value& title = (*alternative)["title"];
+    const Result<std::int64_t> value = (*alternative)["const"].get<std::int64_t>();
+    if (!value || !(*alternative)["const"].is_integer() || !is_word(&title) || !seen.insert(text_of(title)).second) {
+      return nullptr;
+    }
+    if (!std::in_range<std::int32_t>(*value)) made.number = &type_of<std::int64_t>();
+    made.entries.push_back({std::string(text_of(title)), *value});
+  }
+  return &add_enum(std::move(made), hint);
+}
+
+Shape* Reading::read_constants(const Value& node, std::span<const Value* const> alternatives, std::string_view hint) {
+  const unsigned type = simple_type_of(*alternatives.front());
+  std::vector<const Value*> constants;
+  std::unordered_set<std::size_t> hashes;
+  bool takes_any = false;
+  for (const Value* alternative : alternatives) {
+    if (type == 0 || simple_type_of(*alternative) != type) return nullptr;
+    const Value* constant = alternative->find("const");
+    if (constant != nullptr && hashes.insert(hash_of_value(*constant)).second &&
+        validate(*document_, *alternative, *constant)) {
+      constants.push_back(constant);
+    }
+    takes_any = takes_any || (alternative->contains("type") && rules_of(*alternative).size() == 1);
+  }
+  if (constants.size() == alternatives.size()) {
+    Shape* shape =
+        type == string_type ? read_enum(node, constants, hint) : read_numbered_enum(node, alternatives, hint);
+    if (shape != nullptr) return shape;
+  }
+  if (alternatives.size() == 1) return nullptr;
+  Consumed unused;
+  Shape& simple = read_one_type(Value(), type, hint, unused);
+  const std::string_view name = node.contains("anyOf") ? "anyOf" : "oneOf";
+  return takes_any && name == "anyOf" ? &simple : with_rules(simple, {{find_keyword(name), &node, &node[name]}});
 }
 
 // A C++ enum: its names, or any number of its underlying type.
 Shape* Reading::read_open_enum(const Value& node, std::string_view hint) {
   const Value& values = node["x-values"];
   if (!values.is_object() || node["anyOf"].size() < 2) return nullptr;
-  Enum& made = model_->enums.emplace_back(Enum{names_.contains(&node) ? std::string(hint) : type_name(hint), &node});
+  Enum made{.name = {}, .node = &node};
   Consumed unused;
   made.number = &integer_type_for(node["anyOf"][1], unused);
   made.closed = false;
@@ -126,7 +179,7 @@ Shape* Reading::read_open_enum(const Value& node, std::string_view hint) {
     const auto large = static_cast<std::int64_t>(value.get<std::uint64_t>().value_or(0));
     made.entries.push_back({std::string(name), value.get<std::int64_t>().value_or(large)});
   }
-  return &model_->add({.kind = Kind::enumeration, .enumeration = &made});
+  return &add_enum(std::move(made), hint);
 }
 
 Shape* Reading::read_union(const Value& node, const Value& alternatives, std::string_view hint, bool& nullable) {
@@ -136,37 +189,37 @@ Shape* Reading::read_union(const Value& node, const Value& alternatives, std::st
     return &model_->add({.kind = Kind::optional, .parts = {&shape_of(alternatives[0], hint)}});
   }
   const std::size_t exact = std::min(count_of(node["x-variant"]), alternatives.size());
-  std::vector<const Value*> others;
-  std::vector<const Value*> constants;
-  bool has_null = false;
-  for (const Value& alternative : alternatives.elements().first(exact != 0 ? exact : alternatives.size())) {
-    const Value& meant = meaning_of(alternative);
-    if (exact == 0 && is_null_schema(meant)) {
-      has_null = true;
-      continue;
-    }
-    others.push_back(&alternative);
-    if (meant["const"].is_string()) constants.push_back(&meant["const"]);
+  const auto tagged = tagged_unions_.find(&alternatives);
+  const bool is_tagged = tagged != tagged_unions_.end();
+  std::vector<const Value*> others = is_tagged ? tagged->second : std::vector<const Value*>();
+  for (std::size_t i = 0; !is_tagged && i < (exact != 0 ? exact : alternatives.size()); ++i) {
+    others.push_back(&alternatives[i]);
   }
-  Shape* shape = exact == 0 && constants.size() == others.size() ? read_enum(node, constants, hint) : nullptr;
-  if (shape == nullptr && others.size() == 1 && exact == 0) shape = &shape_of(*others[0], hint);
-  if (shape == nullptr && !others.empty()) shape = read_variant(others, hint, exact != 0);
+  if (exact != 0) return read_variant(others, hint, true, false);
+  const bool has_null = std::erase_if(others, [&](const Value* one) { return is_null_schema(meaning_of(*one)); }) != 0;
+  if (others.empty()) return nullptr;
   nullable = nullable || has_null;
-  return shape;
+  std::vector<const Value*> meanings;
+  for (const Value* one : others) meanings.push_back(&meaning_of(*one));
+  if (Shape* shape = read_constants(node, meanings, hint)) return shape;
+  if (others.size() > 1) return read_variant(others, hint, false, is_tagged);
+  Shape& only = shape_of(*others[0], hint);
+  const bool null_fits_twice = has_null && !node.contains("anyOf") && (only.json_types & null_type) != 0;
+  return null_fits_twice ? nullptr : &only;
 }
 
-// A variant tells classes apart by their envelopes, and anything else by its JSON type.
-Shape* Reading::read_variant(std::span<const Value* const> alternatives, std::string_view hint, bool exact) {
-  const auto is_bare_class = [&](const Value* alternative) {
-    const Document::Target behind = class_behind(*alternative);
-    return behind.node != nullptr || behind.type != nullptr;
-  };
-  if (!exact && std::ranges::any_of(alternatives, is_bare_class)) return nullptr;
+// A variant tells classes apart by their envelopes or tags, and anything else by its JSON type.
+Shape* Reading::read_variant(std::span<const Value* const> alternatives, std::string_view hint, bool exact,
+                             bool tagged) {
+  const auto is_bare_class = [&](const Value* alternative) { return static_cast<bool>(class_behind(*alternative)); };
+  if (!exact && !tagged && std::ranges::any_of(alternatives, is_bare_class)) return nullptr;
   std::vector<Shape*> parts;
   unsigned types = 0;
   bool has_classes = false;
   for (const Value* alternative : alternatives) {
-    if (Class* target = enveloped_class(meaning_of(*alternative))) {
+    const bool by_tag = tagged && is_bare_class(alternative);
+    if (Class* target =
+            by_tag ? &class_for(class_behind(*alternative), hint) : enveloped_class(meaning_of(*alternative))) {
       parts.push_back(&model_->add({.kind = Kind::record, .of = target}));
       has_classes = true;
       continue;

@@ -29,29 +29,34 @@ bool registered_base_has(const Class* owner, std::string_view key) {
   return false;
 }
 
+/// Whether the keyword's meaning depends on others beside it.
+bool has_partners(const Rule& rule) {
+  const Word word = rule.keyword->word;
+  return word >= Word::items && word != Word::reference && (word != Word::items || rule.node->contains("prefixItems"));
+}
+
 }  // namespace
 
 void Reading::read_members(Class& owner) {
   if (std::exchange(owner.is_read, true)) return;
   if (owner.base != nullptr) read_members(*owner.base);
   for (const Value* body : owner.bodies) {
-    for (const auto [key, node] : (*body)["properties"].members()) read_property(owner, key, node);
+    for (const auto [key, node] : (*body)["properties"].members()) {
+      if (owner.tag.empty() || key != owner.tag) read_property(owner, key, node);
+    }
   }
   for (const Value* body : owner.bodies) {
     for (const Value& key : (*body)["required"].elements()) {
+      if (!owner.tag.empty() && key == owner.tag) continue;
       bool added = false;
       Member& member = member_for(owner, text_of(key), key, added);
       if (added && !member.inherited) member.shape = &compiled(type_of<Value>());
       member.required = true;
     }
-    read_class_rules(owner, *body);
+    if (body->contains("type") && (types_in(*body) & object_type) == 0) {
+      fail((*body)["type"], concat(owner.name, " cannot be both an object and of this type"));
+    }
   }
-  owner.has_required =
-      std::ranges::any_of(owner.members, &Member::required) || (owner.base != nullptr && owner.base->has_required);
-  // A schema that says no more than "an object" takes any keys.
-  const bool says_nothing = owner.node != nullptr && owner.bodies.size() == 1 && owner.base == nullptr &&
-                            !owner.node->contains("properties") && !owner.has_descendants;
-  owner.keeps_unknown_keys = owner.keeps_unknown_keys || (says_nothing && !owner.refuses_unknown_keys);
 }
 
 Member& Reading::member_for(Class& owner, std::string_view key, const Value& node, bool& added) {
@@ -73,15 +78,14 @@ Member& Reading::member_for(Class& owner, std::string_view key, const Value& nod
 
 void Reading::read_property(Class& owner, std::string_view key, const Value& node) {
   if (node == false) {
-    document_->warn(node, concat("that ", owner.name, " must not have the key ", in_quotes(key),
-                                 " is not enforced; it counts as an unknown key"));
+    owner.interest.values.insert(key);
     return;
   }
   bool added = false;
   Member& member = member_for(owner, key, node, added);
   if (member.inherited) {
     const Member* above = find_member(owner.base, key);
-    if (member.name() == key || above != nullptr) narrow(member, node, above != nullptr ? above->node : nullptr);
+    if (member.name() == key || above != nullptr) narrow(owner, member, node, above != nullptr ? above->node : nullptr);
   } else if (added) {
     member.shape = &shape_of(node, key);
   } else {
@@ -90,19 +94,25 @@ void Reading::read_property(Class& owner, std::string_view key, const Value& nod
       further = std::exchange(member.node, &node);
       member.shape = &shape_of(node, key);
     }
-    narrow(member, *further, member.node);
-    member.shape = &with_rules(*member.shape, std::exchange(member.rules, {}));
+    narrow(owner, member, *further, member.node);
+    if (!member.rules.empty()) member.shape = with_rules(*member.shape, std::exchange(member.rules, {}));
   }
   choose_fallback(member, node);
 }
 
-void Reading::narrow(Member& member, const Value& node, const Value* earlier) {
+void Reading::narrow(Class& owner, Member& member, const Value& node, const Value* earlier) {
+  if (earlier != nullptr && &likeness_.first_like(*earlier) == &likeness_.first_like(node)) return;
   for (const Rule& rule : rules_of(node)) {
-    const bool repeats = earlier != nullptr && (*earlier)[rule.keyword->name] == *rule.argument;
-    if (repeats || rule.keyword->word == Word::unenforced) continue;
-    const bool is_simple = (types_in(node) & (array_type | object_type)) == 0 && rule.keyword->word < Word::items;
+    const Word word = rule.keyword->word;
+    const Value* before = earlier != nullptr ? earlier->find(rule.keyword->name) : nullptr;
+    const bool repeats = before != nullptr && *before == *rule.argument && !has_partners(rule);
+    if (repeats || word == Word::unenforced) continue;
+    const bool is_simple = (types_in(node) & (array_type | object_type)) == 0 && word < Word::items;
     if (member.shape != nullptr ? !member.shape->has_class : is_simple) {
       member.rules.push_back(rule);
+    } else if (member.shape != nullptr && !member.shape->is_opaque) {
+      const bool is_implied = word == Word::type && (member.shape->json_types & ~types_in(node)) == 0;
+      if (!is_implied) owner.interest.values.insert(member.key);
     } else {
       document_->warn(*rule.argument,
                       concat("the keyword ", in_quotes(rule.keyword->name), " is not enforced here, since ",
@@ -113,55 +123,24 @@ void Reading::narrow(Member& member, const Value& node, const Value* earlier) {
 
 void Reading::choose_fallback(Member& member, const Value& node) {
   const Value* fallback = nullptr;
+  const Value* constant = nullptr;
   for (const Value* at = &node; at != nullptr && fallback == nullptr; at = document_->target_of(*at).node) {
     fallback = at->find("default");
-    if (fallback == nullptr) fallback = at->find("const");
-    if (fallback == nullptr && (*at)["enum"].size() == 1) fallback = &(*at)["enum"][0];
+    if (constant == nullptr) constant = (*at)["enum"].size() == 1 ? &(*at)["enum"][0] : at->find("const");
   }
-  if (fallback == nullptr) {
-    member.omitted = !member.inherited && node["x-optional"] == true;
-    return;
-  }
+  const bool is_constant = fallback == nullptr;
+  if (is_constant) fallback = constant;
+  if (fallback == nullptr) return;
   // The reader judges one that holds a class, since only it knows of envelopes.
   const bool holds_class = member.shape == nullptr || member.shape->has_class;
   const Result<void> valid = holds_class ? Result<void>() : validate(*document_, node, *fallback);
-  const bool can_be_null = member.shape == nullptr || member.shape->kind == Shape::Kind::optional ||
-                           member.shape->kind == Shape::Kind::pointer || !holds_class;
+  const bool can_be_null = !holds_class || member.shape == nullptr || (member.shape->json_types & null_type) != 0;
   if (valid && (can_be_null || !fallback->is_null())) {
+    member.is_constant = is_constant && (member.fallback == nullptr || member.is_constant);
     member.fallback = fallback;
-  } else if (fallback->is_null()) {
-    // Tools write this for a key that may be absent.
-    member.omitted = !member.inherited;
-  } else {
+  } else if (!fallback->is_null() && !is_constant) {
+    // Tools write null for a key that may be absent.
     document_->warn(*fallback, concat("this default is not used: ", valid.error().message()));
-    member.omitted = !member.inherited;
-  }
-}
-
-void Reading::read_class_rules(Class& owner, const Value& body) {
-  owner.keeps_unknown_keys = owner.keeps_unknown_keys || body.contains("discriminator");
-  for (const Rule& rule : rules_of(body)) {
-    const Word word = rule.keyword->word;
-    const Value& argument = *rule.argument;
-    if (word == Word::type && (types_in(body) & object_type) == 0) {
-      fail(argument, concat(owner.name, " cannot be both an object and of this type"));
-    } else if (word == Word::additional_properties || word == Word::unevaluated_properties) {
-      const bool has_patterns = body.contains("patternProperties");
-      if (has_patterns && argument != true) {
-        document_->warn(argument, concat("the keyword ", in_quotes(rule.keyword->name),
-                                         " is not enforced beside patternProperties"));
-      }
-      owner.refuses_unknown_keys = argument == false && !has_patterns;
-      owner.keeps_unknown_keys = owner.keeps_unknown_keys || !owner.refuses_unknown_keys;
-      if (!argument.empty() && !has_patterns) owner.unknown_values = &argument;
-    } else if (word != Word::type && word != Word::properties && word != Word::required && word != Word::reference &&
-               word != Word::all_of) {
-      document_->warn(argument, concat("the keyword ", in_quotes(rule.keyword->name), " is not enforced on a class"));
-      // These may speak of further keys, which must not be dropped.
-      const bool adds_keys = word == Word::any_of || word == Word::one_of || word == Word::condition ||
-                             word == Word::dependent || word == Word::unenforced || word == Word::property_names;
-      owner.keeps_unknown_keys = owner.keeps_unknown_keys || adds_keys;
-    }
   }
 }
 

@@ -63,29 +63,6 @@ const Type& integer_type_for(const Value& node, Consumed& consumed) {
   return type_of<std::int64_t>();
 }
 
-Shape& Model::add(Shape shape) {
-  std::string summary =
-      concat(static_cast<int>(shape.kind), " ", shape.count, " ", static_cast<int>(shape.ownership), " ");
-  if (shape.type != nullptr) summary += shape.type->name();
-  if (shape.of != nullptr) summary += shape.of->name;
-  if (shape.of != nullptr && !shape.of->named && shape.of->node != nullptr)
-    summary += concat(hash_of_value(*shape.of->node));
-  if (shape.enumeration != nullptr) {
-    for (const auto& entry : shape.enumeration->entries) summary += concat(entry.name, " ", entry.value, " ");
-  }
-  for (const Rule& rule : shape.rules) summary += concat(rule.keyword->name, hash_of_value(*rule.argument));
-  shape.has_class = shape.kind == Kind::record || shape.kind == Kind::pointer ||
-                    (shape.type != nullptr && detail::form_of(*shape.type) > detail::Form::nothing &&
-                     shape.type != &type_of<Value>());
-  for (const Shape* part : shape.parts) {
-    shape.has_class = shape.has_class || part->has_class;
-    shape.depth = std::max(shape.depth, part->depth + 1);
-    summary += concat(" ", part->fingerprint);
-  }
-  shape.fingerprint = hash_of_input(summary);
-  return shapes.emplace_back(std::move(shape));
-}
-
 Shape& Reading::shape_of(const Value& node, std::string_view hint) {
   // No type can hold itself without a class in between.
   if (const auto [known, added] = shapes_.try_emplace(&node); !added)
@@ -106,47 +83,44 @@ Shape& Reading::shape_of(const Value& node, std::string_view hint) {
 }
 
 Shape& Reading::read_shape(const Value& node, std::string_view hint) {
-  if (node == false) document_->warn(node, "the schema false is not enforced here: any value is taken");
   if (count_of(node["x-compiled"]) - 1 < compiled_.size())
     return compiled(*compiled_[count_of(node["x-compiled"]) - 1]);
   if (const unreal::EngineType* engine = unreal::engine_type_in(node)) return compiled(*engine->type);
   if (Shape* pointer = read_pointer(node, hint)) return *pointer;
   if (Shape* enumeration = read_open_enum(node, hint)) return *enumeration;
   bool nullable = (types_in(node) & null_type) != 0 || node["nullable"] == true;
-  if (is_class(node)) {
-    Shape& shape = class_shape(class_for({&node}, hint), node);
-    return nullable ? optional(shape) : shape;
-  }
   Consumed consumed;
-  Shape* shape = read_structure(node, hint, consumed, nullable);
+  Shape* shape =
+      is_class(node) ? &class_shape(class_for({&node}, hint), node) : read_structure(node, hint, consumed, nullable);
+  if (shape != nullptr && !is_class(node)) {
+    const unsigned types = types_in(node) | ((types_in(node) & number_type) != 0 ? unsigned{integer_type} : 0U);
+    if ((shape->json_types & ~types) == 0) consumed.add(Word::type);
+    std::vector<Rule> rules = rules_of(node);
+    std::erase_if(rules, [&](const Rule& rule) { return consumed.has(rule.keyword->word); });
+    shape = with_rules(*shape, rules);
+  }
   if (shape == nullptr) return untyped(node);
-  if (shape->has_class) consumed.add(Word::type);
-  std::vector<Rule> rules = rules_of(node);
-  std::erase_if(rules, [&](const Rule& rule) { return consumed.has(rule.keyword->word); });
-  shape = &with_rules(*shape, rules);
-  return nullable ? optional(*shape) : *shape;
+  return nullable && validate(*document_, node, Value()) ? optional(*shape) : *shape;
 }
 
 Shape* Reading::read_structure(const Value& node, std::string_view hint, Consumed& consumed, bool& nullable) {
   if (enveloped_class(node) != nullptr) {
     consumed.add(Word::properties, Word::required, Word::additional_properties);
-    return read_variant(std::array{&node}, hint, false);
+    return read_variant(std::array{&node}, hint, false, false);
   }
   unsigned types = types_in(node);
   if (node.contains("enum") || node.contains("const")) return read_listed(node, hint, consumed, nullable);
   const bool has_parts =
       node.contains("items") || node.contains("prefixItems") || node["additionalProperties"].is_object();
-  if (const Document::Target target = document_->target_of(node);
-      !has_parts && (target.node != nullptr || target.type != nullptr)) {
+  if (const Document::Target target = document_->target_of(node); !has_parts && target) {
     consumed.add(Word::reference);
     const Document::Target behind = class_behind(node);
-    const bool is_struct = node["x-struct"] == true && (behind.node != nullptr || behind.type != nullptr);
-    return target.node != nullptr && !is_struct ? &shape_of(*target.node, hint)
-                                                : &class_shape(class_for(behind, hint), node);
+    if (behind && node["x-struct"] == true) return &class_shape(class_for(behind, hint), node);
+    return target.node != nullptr ? &shape_of(*target.node, hint) : &class_shape(class_for(target, hint), node);
   }
   if (const Value& parts = node["allOf"]; parts.is_array() && !has_parts && (types == 0 || types >= array_type)) {
     consumed.add(Word::all_of);
-    return &read_all_of(parts, hint);
+    return read_all_of(parts, hint);
   }
   const Value* alternatives = node.contains("anyOf") ? node.find("anyOf") : node.find("oneOf");
   if (alternatives != nullptr && !has_parts && (types == 0 || types >= array_type)) {
@@ -174,7 +148,7 @@ Shape* Reading::read_listed(const Value& node, std::string_view hint, Consumed& 
   return read_typed(node, types != 0 ? types : found, hint, consumed);
 }
 
-Shape& Reading::read_all_of(const Value& parts, std::string_view hint) {
+Shape* Reading::read_all_of(const Value& parts, std::string_view hint) {
   // One of them gives the type, and the others add rules.
   const auto says_type = [](const Value& part) { return part.contains("$ref") || part.contains("type"); };
   const auto typed = std::ranges::find_if(parts.elements(), says_type);
@@ -191,7 +165,7 @@ Shape* Reading::read_typed(const Value& node, unsigned types, std::string_view h
   types &= ~unsigned{null_type};
   if ((types & number_type) != 0) types &= ~unsigned{integer_type};
   if (types == (number_type | string_type) && node["pattern"] == non_finite_pattern) {
-    consumed.add(Word::unenforced);
+    consumed.add(Word::pattern);
     types = number_type;
   }
   if (types == 0 || ((types & object_type) != 0 && !node["properties"].empty())) return nullptr;
@@ -212,8 +186,6 @@ Shape& Reading::read_one_type(const Value& node, unsigned type, std::string_view
   if (type == object_type) {
     const Value& values = node["additionalProperties"];
     const bool is_typed = values.is_object() && !node.contains("patternProperties");
-    if (values.is_object() && !is_typed)
-      document_->warn(values, "additionalProperties is not enforced beside patternProperties");
     consumed.add(Word::properties);
     if (is_typed || values == true) consumed.add(Word::additional_properties);
     if (node["propertyNames"] == Value::object({{"type", "string"}})) consumed.add(Word::property_names);
@@ -222,8 +194,7 @@ Shape& Reading::read_one_type(const Value& node, unsigned type, std::string_view
   }
   if (node["contentEncoding"] == "base64")
     return model_->add({.kind = Kind::list, .parts = {&compiled(type_of<std::byte>())}});
-  Shape& text = model_->add(
-      {.type = &type_of<std::string>(), .needs_value = node.contains("pattern") || node.contains("format")});
+  Shape& text = compiled(type_of<std::string>());
   if (node["format"] != "date-time") return text;
   const Rule is_time{find_keyword("format"), &node, &node["format"]};
   return model_->add({.kind = Kind::checked, .parts = {&text}, .rules = {is_time}, .needs_value = true});
@@ -235,7 +206,7 @@ Shape& Reading::read_array(const Value& node, std::string_view hint, Consumed& c
   const Value& further = items.is_array() ? node["additionalItems"] : items;
   const std::size_t fewest = count_of(node["minItems"]);
   const bool is_exact = node.contains("maxItems") && count_of(node["maxItems"]) == fewest;
-  if (leading.is_array() && leading.size() == fewest && (is_exact || further == false)) {
+  if (leading.is_array() && leading.size() == fewest && (node.contains("maxItems") ? is_exact : further == false)) {
     consumed.add(Word::items, Word::prefix_items, Word::additional_items, Word::min_items, Word::max_items);
     std::vector<Shape*> parts;
     for (const Value& part : leading.elements()) parts.push_back(&shape_of(part, element_name(hint)));
@@ -259,33 +230,32 @@ Shape& Reading::class_shape(Class& target, const Value& use) {
   return model_->add({.kind = by_pointer ? Kind::pointer : Kind::record, .of = &target});
 }
 
-Shape& Reading::untyped(const Value& node) { return with_rules(compiled(type_of<Value>()), rules_of(node)); }
+Shape& Reading::untyped(const Value& node) { return *with_rules(compiled(type_of<Value>()), rules_of(node)); }
 
 Shape& Reading::optional(Shape& shape) {
-  const bool holds_null = shape.kind == Kind::optional || shape.kind == Kind::pointer ||
-                          shape.type == &type_of<Value>() || shape.type == &type_of<std::monostate>();
-  return holds_null ? shape : model_->add({.kind = Kind::optional, .parts = {&shape}});
+  if ((shape.json_types & null_type) != 0 && shape.kind != Kind::checked) return shape;
+  if (shape.kind != Kind::pointer) return model_->add({.kind = Kind::optional, .parts = {&shape}});
+  return model_->add({.kind = Kind::pointer, .of = shape.of, .json_types = null_type});
 }
 
-// A class fills in its defaults and drops its unknown keys, so rules that look inside one would see something else.
-Shape& Reading::with_rules(Shape& shape, const std::vector<Rule>& rules) {
-  const Shape& inner = shape.kind == Kind::optional || shape.kind == Kind::checked ? *shape.parts[0] : shape;
-  const bool is_container = inner.kind == Kind::list || inner.kind == Kind::map;
+Shape* Reading::with_rules(Shape& shape, const std::vector<Rule>& rules) {
+  const Shape* inner = &shape;
+  while (inner->kind == Kind::optional || inner->kind == Kind::checked) inner = inner->parts[0];
+  const bool is_container = inner->kind == Kind::list || inner->kind == Kind::map;
   std::vector<Rule> kept;
   for (const Rule& rule : rules) {
-    const Word word = rule.keyword->word;
-    if (word == Word::unenforced && *rule.argument != non_finite_pattern && *rule.argument != integer_pattern) continue;
-    const bool is_shallow = word >= Word::min_items && word <= Word::required;
-    if (word != Word::unevaluated_properties && (!shape.has_class || (is_container && is_shallow))) {
+    if (rule.keyword->word == Word::unenforced) continue;
+    if (!shape.is_opaque || (is_container && is_shallow(rule))) {
       kept.push_back(rule);
-    } else if (word != Word::type) {
+    } else if (rule.keyword->word != Word::type) {
       document_->warn(*rule.argument, concat("the keyword ", in_quotes(rule.keyword->name), " is not enforced here"));
     }
   }
-  if (kept.empty()) return shape;
+  if (kept.empty()) return &shape;
+  if (inner->of != nullptr) return nullptr;
   const std::optional<Value> fresh = fresh_value(shape);
   const bool needs_value = shape.needs_value || !fresh || !validate(*document_, kept, *fresh);
-  return model_->add({.kind = Kind::checked, .parts = {&shape}, .rules = std::move(kept), .needs_value = needs_value});
+  return &model_->add({.kind = Kind::checked, .parts = {&shape}, .rules = std::move(kept), .needs_value = needs_value});
 }
 
 }  // namespace waybill::schema

@@ -14,8 +14,8 @@ using Kind = Shape::Kind;
 constexpr std::size_t most_held_values = 4096;
 constexpr std::size_t deepest_holding = 64;
 
-bool is_in_place(const Shape& shape, bool through_optionals) {
-  if (shape.kind == Kind::optional) return through_optionals && !shape.recursive;
+bool is_in_place(const Shape& shape) {
+  if (shape.kind == Kind::optional) return !shape.recursive;
   return shape.kind == Kind::tuple || shape.kind == Kind::variant || shape.kind == Kind::checked;
 }
 
@@ -28,7 +28,7 @@ std::vector<Class*> held_by(const Shape& shape, bool in_any_way = false) {
     const Shape& next = *waiting.back();
     waiting.pop_back();
     if (next.kind == Kind::record || (in_any_way && next.of != nullptr)) held.push_back(next.of);
-    if (!next.has_class || !(in_any_way || is_in_place(next, true)) || !seen.insert(&next).second) continue;
+    if (!next.has_class || !(in_any_way || is_in_place(next)) || !seen.insert(&next).second) continue;
     waiting.insert(waiting.end(), next.parts.begin(), next.parts.end());
   }
   return held;
@@ -96,11 +96,19 @@ class Components {
   std::vector<Visit> visits_;
 };
 
-void make_optional(Model& model, Member& member, bool recursive) {
-  const bool is_optional = member.shape->kind == Kind::optional;
-  member.omitted = member.omitted || !is_optional;
-  Shape* inner = is_optional ? member.shape->parts[0] : member.shape;
-  member.shape = &model.add({.kind = Kind::optional, .parts = {inner}, .recursive = recursive});
+/// Puts the value on the heap, behind an optional that the member has or is now given.
+void make_recursive(Model& model, Member& member) {
+  const auto boxed = [&](Shape* held) {
+    return &model.add({.kind = Kind::optional, .parts = {held}, .recursive = true});
+  };
+  if (member.shape->kind != Kind::optional) {
+    member.omitted = member.optional_key = true;
+    member.shape = boxed(member.shape);
+  } else if (Shape* inner = member.shape->parts[0]; member.optional_key && inner->kind == Kind::optional) {
+    member.shape = &model.add({.kind = Kind::optional, .parts = {boxed(inner->parts[0])}});
+  } else {
+    member.shape = boxed(inner);
+  }
 }
 
 void break_cycles(Model& model, bool only_optionals) {
@@ -109,7 +117,7 @@ void break_cycles(Model& model, bool only_optionals) {
     for (Member& member : owner.members) {
       if (member.inherited || (only_optionals && member.shape->kind != Kind::optional && member.required)) continue;
       const auto leads_back = [&](const Class* held) { return components.together(owner, *held); };
-      if (std::ranges::any_of(held_by(*member.shape), leads_back)) make_optional(model, member, true);
+      if (std::ranges::any_of(held_by(*member.shape), leads_back)) make_recursive(model, member);
     }
   }
 }
@@ -123,7 +131,7 @@ class Weigher {
  public:
   Bulk of(const Shape& shape) {
     if (shape.kind == Kind::record) return known_[shape.of];
-    if (!is_in_place(shape, false)) return {};
+    if (!is_in_place(shape)) return {};
     if (const auto found = known_.find(&shape); found != known_.end()) return found->second;
     Bulk bulk;
     for (const Shape* part : shape.parts) add(bulk, of(*part));
@@ -139,14 +147,35 @@ class Weigher {
   std::unordered_map<const void*, Bulk> known_;
 };
 
+/// A constant is no default. It only saves stating a key that must be there.
+void drop_constant(const Class& owner, Member& member) {
+  if (!member.is_constant || member.required) return;
+  const Member* original = member.inherited ? original_of(owner, member) : &member;
+  const bool is_there =
+      original == nullptr || original->required || (original->fallback != nullptr && !original->is_constant);
+  if (!is_there) member.fallback = nullptr;
+}
+
 void choose_omission(Model& model, Member& member) {
-  const Shape& shape = *member.shape;
+  Shape& shape = *member.shape;
+  if (member.node->contains("x-compiled")) return;
+  // Saved objects have null for an empty pointer to a class with envelopes, whatever the schema says.
+  const bool is_saved_empty = shape.kind == Kind::pointer && (shape.of == nullptr || shape.of->tag.empty());
+  const bool allows_null = (shape.json_types & null_type) != 0;
+  member.refuses_null = !allows_null && !is_saved_empty;
   if (member.fallback != nullptr) return;
-  const bool needs_value =
-      member.omitted || shape.needs_value || (shape.kind == Kind::record && shape.of->has_required);
-  if (!needs_value || shape.kind == Kind::optional || shape.kind == Kind::pointer) return;
-  member.omitted = shape.kind == Kind::checked;
-  if (!member.omitted && !member.required) make_optional(model, member, false);
+  if (member.required) {
+    member.omitted = shape.kind == Kind::checked && shape.needs_value;
+    return;
+  }
+  if (shape.kind == Kind::optional && !member.node->contains("x-optional")) return;
+  if (shape.json_types == null_type) return;
+  if (allows_null && model.document->root().contains("x-unknown-keys") && !member.node->contains("x-optional")) return;
+  member.omitted = true;
+  if (shape.kind == Kind::pointer) return;
+  if (shape.kind == Kind::optional && member.node->contains("x-optional")) return;
+  member.optional_key = true;
+  member.shape = &model.add({.kind = Kind::optional, .parts = {&shape}});
 }
 
 }  // namespace
@@ -166,6 +195,12 @@ std::vector<Class*> in_order_of_use(Model& model) {
 }
 
 void settle(Model& model) {
+  for (Class& owner : model.classes) {
+    for (Member& member : owner.members) {
+      drop_constant(owner, member);
+      if (!member.inherited) choose_omission(model, member);
+    }
+  }
   break_cycles(model, true);
   break_cycles(model, false);
   model.order = Components(model.classes).order;
@@ -175,8 +210,7 @@ void settle(Model& model) {
     for (Member& member : owner->members) {
       if (member.inherited) continue;
       const Bulk bulk = weigher.of(*member.shape);
-      if (bulk.values > most_held_values || bulk.depth > deepest_holding) make_optional(model, member, true);
-      choose_omission(model, member);
+      if (bulk.values > most_held_values || bulk.depth > deepest_holding) make_recursive(model, member);
       Weigher::add(whole, weigher.of(*member.shape));
     }
     weigher.of(*owner) = whole;

@@ -46,7 +46,7 @@ class RuleCheck final : public detail::Check {
       : document_(std::move(document)), rules_(std::move(rules)) {
     needs_elements_ = std::ranges::any_of(rules_, [](const Rule& rule) {
       const Word word = rule.keyword->word;
-      return word < Word::min_items || word > Word::required || word == Word::unique_items;
+      return word < Word::minimum || word > Word::required || word == Word::unique_items;
     });
   }
 
@@ -70,7 +70,9 @@ class RuleCheck final : public detail::Check {
   // A reference would lead nowhere in another schema.
   void describe(Value& schema) const override {
     for (const Rule& rule : rules_) {
-      if (rule.keyword->word == Word::reference || has_reference(*rule.argument)) continue;
+      if (rule.keyword->word == Word::nothing) schema["not"] = true;
+      if (rule.keyword->word == Word::nothing || rule.keyword->word == Word::reference) continue;
+      if (has_reference(*rule.argument)) continue;
       if (rule.keyword->word > Word::dependent && has_reference(*rule.node)) continue;
       schema[rule.keyword->name] = *rule.argument;
       for (const std::string_view partner : {"then", "else", "minContains", "maxContains", "nullable"}) {
