@@ -6,6 +6,9 @@ target_sources(waybill PRIVATE
   conduit.cpp log/log_format.cpp log/log_reader.cpp log/output_file.cpp log/record.cpp log/replay.cpp slot/slot.cpp
   slot/region_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp tls/tls.cpp ws/settings.cpp ws/ws.cpp)
 
+target_sources(waybill PRIVATE segments/session.cpp segments/sizes.cpp)
+set_source_files_properties(segments/sizes.cpp TARGET_DIRECTORY waybill PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 find_package(OpenSSL 3.0 QUIET)
 option(WAYBILL_TLS "Build the tls and wss transports, which need OpenSSL 3" ${OPENSSL_FOUND})
 if(WAYBILL_TLS)

@@ -55,7 +55,7 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     }
     if constexpr (plain) {
       Fault fault;
-      const std::size_t written = stream_.write_some(bytes, fault);
+      const std::size_t written = write_some(batch, fault);
       if (written < bytes.size()) host_->loop().post([self = self(), fault] { self->wait_for_room(fault); });
       return written;
     } else {
@@ -96,7 +96,20 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
   [[nodiscard]] virtual bool is_goodbye(const Fault& fault) const { return fault == boost::asio::error::eof; }
   [[nodiscard]] virtual std::string describe(const Fault& fault) const { return fault.message(); }
 
+  /// For a plain socket. If it leaves some of the batch, `wait_for_room` follows with the fault, if any.
+  virtual std::size_t write_some(Batch batch, Fault& fault) {
+    if constexpr (plain) return stream_.write_some(boost::asio::buffer(batch.bytes()), fault);
+    return 0;
+  }
+  virtual void wait_for_room(const Fault& fault) {
+    if (over_) return;
+    if (fault && fault != boost::asio::error::would_block) return on_write_failure();
+    stream_.lowest_layer().async_wait(boost::asio::socket_base::wait_write,
+                                      [self = self()](Fault /*the next write tells*/) { self->line_->wrote(0); });
+  }
+
   std::shared_ptr<StreamSession> self() { return this->shared_from_this(); }
+  Host& host() noexcept { return *host_; }
 
  private:
   static constexpr bool plain = std::is_base_of_v<boost::asio::socket_base, Stream>;
@@ -154,13 +167,6 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     if (bytes <= room_for_goodbye) return;
     line_->lost(1, Error(ErrorCode::connection, concat("the peer went with the last ", bytes,
                                                        " bytes still to take, so earlier messages may be lost too")));
-  }
-
-  void wait_for_room(const Fault& fault) {
-    if (over_) return;
-    if (fault && fault != boost::asio::error::would_block) return on_write_failure();
-    stream_.lowest_layer().async_wait(boost::asio::socket_base::wait_write,
-                                      [self = self()](Fault /*the next write tells*/) { self->line_->wrote(0); });
   }
 
   // What the peer sent before it went is still to be read, and reading is what ends the line.

@@ -8,6 +8,7 @@
 #include "transport/acceptor.hpp"
 #include "transport/ip.hpp"
 #include "transport/plain_session.hpp"
+#include "transport/segments/session.hpp"
 #include "transport/stream_session.hpp"
 
 namespace waybill::transport {
@@ -134,10 +135,9 @@ class TcpListener final : public Transport {
   std::list<Acceptor<tcp>> acceptors_;
 };
 
-TakeSocket as_plain_peer(Host& host) {
-  return [&host](TcpSocket socket, std::string address) {
-    start_plain_session(host, std::move(socket), std::move(address));
-  };
+TakeSocket as_plain_peer(const Address& address, Host& host) {
+  if (address.option("dialect") == "unreal") return as_unreal_peer(address, host);
+  return [&host](TcpSocket socket, std::string peer) { start_plain_session(host, std::move(socket), std::move(peer)); };
 }
 
 }  // namespace
@@ -168,13 +168,13 @@ Result<std::unique_ptr<Transport>> open_tcp_listener(const Address& address, con
 Result<std::unique_ptr<Transport>> open_tcp(const Address& address, Host& host) {
   const Result<Endpoint> endpoint = parse_bare_endpoint(address);
   if (!endpoint) return endpoint.error();
-  return open_tcp_client(address, *endpoint, host, as_plain_peer(host));
+  return open_tcp_client(address, *endpoint, host, as_plain_peer(address, host));
 }
 
 Result<std::unique_ptr<Transport>> open_tcp_listen(const Address& address, Host& host) {
   const Result<Endpoint> endpoint = parse_bare_endpoint(address);
   if (!endpoint) return endpoint.error();
-  return open_tcp_listener(address, *endpoint, host, as_plain_peer(host));
+  return open_tcp_listener(address, *endpoint, host, as_plain_peer(address, host));
 }
 
 }  // namespace waybill::transport

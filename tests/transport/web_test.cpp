@@ -110,6 +110,23 @@ TEST(WebSocket, ServesABrowserButNotItsForeignPages) {
   EXPECT_EQ(server.connects.size(), 1U);
 }
 
+TEST(WebSocket, SaysWhatToAddForUnrealWhichSendsTheHostThatItDialledAsItsOrigin) {
+  constexpr std::string_view as_unreal = "?header=Host:studio-pc&header=Origin:studio-pc";
+  Watched server("ws-listen://127.0.0.1:0");
+  EXPECT_TRUE(fails(attempt(server.client_address(as_unreal)), ErrorCode::connection, {"403"}));
+  ASSERT_TRUE(server.gets_errors(1));
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::connection, {"Unreal", "add origin=studio-pc to the address"}));
+  Watched told("ws-listen://127.0.0.1:0?origin=studio-pc");
+  const Watched client(told.client_address(as_unreal));
+  EXPECT_TRUE(told.until([&] { return !told.connects.empty(); }));
+}
+
+TEST(WebSocket, RefusesASizeRuleTowardsUnreal) {
+  EXPECT_TRUE(fails(open("ws-listen://127.0.0.1:0?dialect=unreal&envelope=always&frame=size4"),
+                    ErrorCode::invalid_argument, {"Size Body", "Nodivision"}));
+  EXPECT_TRUE(succeeds(open("ws-listen://127.0.0.1:0?dialect=unreal&envelope=always&frame=end:FEFF")));
+}
+
 TEST(WebSocket, SaysWhyAHandshakeFails) {
   Watched server("ws-listen://127.0.0.1:0/robot?protocol=v2");
   const std::string port = std::to_string(server.link.port());

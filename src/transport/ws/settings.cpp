@@ -102,6 +102,13 @@ Result<WsSettings> WsSettings::from(const Address& address, bool listener) {
   Result<Endpoint> endpoint = parse_endpoint(address.target(), listener ? std::nullopt : usual_port);
   if (!endpoint) return endpoint.error();
 
+  if (address.option("dialect") == "unreal" && address.option("frame").value_or("").starts_with("size")) {
+    return Error(
+        ErrorCode::invalid_argument,
+        "Unreal's plugin hands its packet rule each WebSocket message whole, so under Size Body it loses every "
+        "other one; use its Nodivision rule, and no frame= here");
+  }
+
   WsSettings settings;
   settings.listener = listener;
   settings.endpoint = std::move(*endpoint);
@@ -135,6 +142,14 @@ std::optional<WsRefusal> WsSettings::judge(const WsRequest& request) const {
       return allowed == "*" || equal_ignoring_case(allowed, *request.origin);
     };
     if (std::ranges::none_of(origins, allows)) {
+      if (equal_ignoring_case(host_of(*request.origin), host_of(request.host))) {
+        return WsRefusal{
+            "403 Forbidden",
+            concat("it has the foreign origin ", in_quotes(*request.origin),
+                   ", the name that it dialled, as Unreal's client does; if that is this machine's name, add "
+                   "origin=",
+                   printable(shortened(*request.origin, 100)), " to the address")};
+      }
       return WsRefusal{"403 Forbidden", concat("it is a page of the foreign origin ", in_quotes(*request.origin),
                                                "; origin= lists those to allow")};
     }
