@@ -4,12 +4,14 @@
 #include <vector>
 
 #include <waybill/codec/convert.hpp>
+#include <waybill/codec/json_text.hpp>
 #include <waybill/schema/tools.hpp>
 
 #include "codec/message.hpp"
 #include "input/splitter.hpp"
 #include "reflect/instances.hpp"
 #include "targets.hpp"
+#include "text/json/lexical.hpp"
 #include "text/utf8.hpp"
 #include "unreal/headers/project.hpp"
 
@@ -31,6 +33,28 @@ std::optional<std::string> split(std::string_view input, std::size_t piece_size,
     if (!*next) return found;
     found += concat((*next)->line, ":", (*next)->column, " ", (*next)->text, "\n");
   }
+}
+
+/// An object or array that `from_json` takes is the one value of the stream, and its tokens lie where the reader saw
+/// them.
+void check_against_the_reader(std::string_view input) {
+  Buffer whole;
+  if (!compact_json(input, whole) || !json::opens_container(whole.view().front())) return;
+  cli::TextInMemory pipe(input, 1 + (input.size() % 7));
+  cli::Splitter splitter(pipe, Mode::json, limits::max_message);
+  const std::optional<cli::Piece> piece = required(splitter.next(), "send takes what convert takes");
+  require(piece.has_value(), "send finds the document");
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < piece->text.size(); at = json::next_token(piece->text, at)) {
+    if (json::opens_container(piece->text[at])) ++depth;
+    if (json::closes_container(piece->text[at])) --depth;
+    at += json::token_length(piece->text.substr(at));
+    require((depth == 0) == (at == piece->text.size()), "the tokens end where the document does", piece->text);
+  }
+  Buffer cut_out;
+  require_same(required(compact_json(piece->text, cut_out), "send cuts out a document"), whole.view(),
+               "send and convert give the same");
+  require(!required(splitter.next(), "send takes what follows the document"), "send finds no second document");
 }
 
 /// Whether `written` is `sample`, apart from keys that hold null.
@@ -84,6 +108,7 @@ Value through_classes(const std::string& sample, const Type* root, const Registr
 void stream(std::string_view input) {
   // A line break that comes alone is taken for an empty line that someone typed, and not for half of one in UTF-16.
   if (input.starts_with(std::string_view("\n\0", 2))) return;
+  check_against_the_reader(input);
   const std::size_t choice = input.size() % 5;
   const Mode mode = choice == 0 ? Mode::lines : choice <= 2 ? Mode::json : Mode::strict_json;
   const std::optional<std::string> whole = split(input, input.size(), mode, choice % 2 == 0);

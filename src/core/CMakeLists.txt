@@ -22,6 +22,7 @@ function(waybill_add_compression name header library package purpose)
   endif()
   target_include_directories(waybill_json SYSTEM PRIVATE ${WAYBILL_${name}_INCLUDE_DIR})
   target_link_libraries(waybill_json PRIVATE ${WAYBILL_${name}_LIBRARY})
+  set_property(GLOBAL APPEND PROPERTY WAYBILL_HELPER_INCLUDES ${WAYBILL_${name}_INCLUDE_DIR})
   set_property(GLOBAL APPEND PROPERTY WAYBILL_COMPRESSION_LIBRARIES ${WAYBILL_${name}_LIBRARY})
   set_property(GLOBAL APPEND PROPERTY WAYBILL_COMPRESSION_PACKAGES ${package})
   # A shared build compiles the file again, in the top folder.

@@ -21,7 +21,7 @@ namespace waybill {
 namespace {
 
 constexpr std::size_t least_room = std::size_t{64} << 10;
-constexpr const char* no_memory = "there is not enough memory";
+[[maybe_unused]] constexpr const char* no_memory = "there is not enough memory";
 
 /// The spare capacity of `out`, which is made at least `least` bytes.
 std::span<char> room_in(Buffer& out, std::size_t least) {

@@ -7,3 +7,4 @@ add_subdirectory(json)
 # It is headers only. Its releases spell the variable in two ways.
 find_package(RapidJSON CONFIG REQUIRED)
 target_include_directories(waybill_json SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
+set_property(GLOBAL APPEND PROPERTY WAYBILL_HELPER_INCLUDES ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})

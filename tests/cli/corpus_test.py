@@ -49,6 +49,7 @@ LISTS = {
     "comments": f"// a\n{COMPACT} // b\n/* c */ {SECOND}",
     "a fence each": f"~~~json\n{COMPACT}\n~~~\n\n```json\n{SECOND}\n```\n",
     "NULs": f"{COMPACT}\0{SECOND}\0",
+    "a NUL after a comment": f"{COMPACT} // a\0{SECOND}",
     "RFC 7464": f"\x1e{COMPACT}\n\x1e{SECOND}\n",
     "UTF-16": LINES.encode("utf-16"),
 }
@@ -83,6 +84,10 @@ class Corpus(Case):
 
     def refused_by_send(self, name):
         return self.waybill("send", f"record:{name}.log?overwrite=1", name, status=1)
+
+    def need(self, tool):
+        if os.environ.get(f"HAS_{tool}") == "0" or not shutil.which(tool):
+            self.skipTest(f"this build or this machine has no {tool}")
 
     def schema(self):
         return ["--schema", self.file("rover.schema.json", self.library("schema")[0])]
@@ -121,8 +126,7 @@ class Corpus(Case):
     def test_a_compressed_file(self):
         for ending, tool in [("gz", "gzip"), ("zst", "zstd")]:
             with self.subTest(tool):
-                if not shutil.which(tool):
-                    self.skipTest(f"{tool} is absent")
+                self.need(tool)
                 run = partial(subprocess.check_output, timeout=PATIENCE, cwd=self.folder)
                 # As `>>` makes it: a frame for each line.
                 packed = b"".join(run([tool], input=as_bytes(line)) for line in re.findall(".*\n", LINES))
@@ -141,6 +145,7 @@ class Corpus(Case):
                     self.assertIn(f"error: {name}: the {tool} data is cut short", err)
 
     def test_the_limit_on_a_file_holds_once_it_is_unpacked(self):
+        self.need("gzip")
         name = self.file("spaces.json.gz", gzip.compress(b" " * 2_000_000 + b"1"))
         self.assertRegex(self.waybill("convert", name, "--max-file", "1MiB", status=1)[1],
                          "1 MiB once unpacked.*--max-file")

@@ -26,7 +26,7 @@ foreach(page IN LISTS pages)
       ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:docs_${name}>)
   endif()
 
-  if(commands AND TARGET waybill_cli AND NOT CMAKE_CROSSCOMPILING)
+  if(commands AND TARGET waybill_cli AND NOT CMAKE_CROSSCOMPILING AND (WAYBILL_ZLIB OR NOT name STREQUAL "files"))
     add_test(NAME Docs.${name}.Commands
       COMMAND ${python} ${here}/commands.py ${page} $<TARGET_FILE_DIR:waybill_cli>)
   endif()

@@ -65,10 +65,11 @@ std::size_t token_length(std::string_view text) noexcept {
 }
 
 std::size_t filler_length(std::string_view text) noexcept {
-  if (text.starts_with("//")) return length_until(text, ends_line);
+  // A NUL ends a message, and so no comment passes one.
+  if (text.starts_with("//")) return length_until(text, [](char c) { return ends_line(c) || c == '\0'; });
   if (!text.starts_with("/*")) return wide_space_length(text);
   const std::size_t close = text.find("*/", 2);
-  return close != std::string_view::npos ? close + 2 : 0;
+  return close < text.size() && text.substr(0, close).find('\0') == std::string_view::npos ? close + 2 : 0;
 }
 
 std::size_t next_token(std::string_view text, std::size_t at) noexcept {

@@ -50,7 +50,7 @@ std::size_t Scan::find_end(std::string_view text) noexcept {
 inline Scan::Step Scan::step(std::string_view text) noexcept {
   const char c = text[scanned_];
   if (c == '\0' && scanned_ > 0) {
-    flawed_ = flawed_ || mode_ != Mode::word;
+    flawed_ = flawed_ || (!in_word() && !in_comment());
     return Step::ends_before;
   }
   switch (mode_) {
