@@ -61,7 +61,7 @@ def faults_in_the_command_line() -> Iterator[str]:
     for path in sorted((ROOT / "cli").rglob("*.[ch]pp")):
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             header = match[2] if (match := INCLUDE.match(line)) else ""
-            is_private = (ROOT / "src" / header).is_file() and not header.startswith(("text/", "schema/"))
+            is_private = (ROOT / "src" / header).is_file() and not header.startswith("text/")
             if is_private or ".." in header or "/detail/" in header or re.search(r"\bdetail::", line):
                 yield f"{path}:{number}: the command line may use only the public API and src/text"
 
