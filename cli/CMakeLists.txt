@@ -7,6 +7,8 @@ add_executable(waybill_cli
   commands/completions.cpp
   commands/convert.cpp
   commands/demo.cpp
+  commands/log_cut.cpp commands/log_export.cpp commands/log_info.cpp input/recording.cpp output/csv.cpp
+  output/destination.cpp
   commands/recv.cpp
   commands/schema.cpp
   commands/schema_unreal.cpp

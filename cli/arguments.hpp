@@ -24,17 +24,22 @@ struct Arguments {
 
   std::string color;
   std::string dialect;
+  std::string direction;
   std::string envelope;
+  std::string frame;
+  std::string from;
   std::string name_space;
   std::string naming;
   std::string output;
   std::string schema;
+  std::string to;
   std::string type;
   std::string tag;
 
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> max_depth;
   std::optional<std::uint64_t> max_file;
+  std::optional<std::uint64_t> max_message;
   std::optional<std::uint64_t> port;
   std::optional<std::uint64_t> repeat;
   std::optional<double> rate;
@@ -46,6 +51,7 @@ struct Arguments {
   bool each = false;
   bool help = false;
   bool hex = false;
+  bool json = false;
   bool keep_going = false;
   bool lines = false;
   bool loop = false;

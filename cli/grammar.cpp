@@ -194,6 +194,60 @@ Command inspect_command(const Common& common) {
           run_inspect};
 }
 
+std::vector<Option> with_recording_options(std::vector<Option> own, const Common& common) {
+  own.insert(own.end(),
+             {{"--type", "CLASS", &A::type, "the class of JSON that has no envelope"},
+              {"--frame", "RULE", &A::frame, "the packet rule of the plugin's log (default: size4)"},
+              {"--max-message", "SIZE", &A::max_message, "the largest message (default: 64MiB)", "", {}, 1},
+              {"--max-file", "SIZE", &A::max_file, "the largest chunk of MCAP, unpacked (default: 2GiB)", "", {}, 1},
+              common.color,
+              common.quiet});
+  return own;
+}
+
+std::vector<Option> selection_options(std::string_view about_class, const Common& common) {
+  return with_recording_options(
+      {common.output,
+       {"--from", "TIME", &A::from, "start here: 90 after the start, -10s before the end, or a date"},
+       {"--to", "TIME", &A::to, "stop just before this time"},
+       {"--class", "CLASS", &A::classes, about_class},
+       {"--direction", "WHICH", &A::direction, "received, sent or both", "", {"received", "sent", "both"}}},
+      common);
+}
+
+Command log_info_command(const Common& common) {
+  return {"log info",
+          "FILE",
+          "say what a recording holds",
+          "Reads MCAP or the plugin's log. Prints its duration, and the count, rate and size of each class.",
+          with_recording_options({{"--json", "", &A::json, "print it as JSON"}}, common),
+          {{"waybill log info run.mcap", "list its classes"}},
+          run_log_info};
+}
+
+Command log_cut_command(const Common& common) {
+  return {"log cut",
+          "FILE",
+          "copy a part of a recording, or convert it",
+          "Writes the chosen messages, with their times, to the file that -o names: MCAP if that ends in .mcap, and "
+          "otherwise the plugin's log. Of a damaged recording it keeps what can be read, and fails.",
+          selection_options("keep only this class or topic; may be repeated", common),
+          {{"waybill log cut run.mcap -o end.mcap --from -10s", "keep the last ten seconds"},
+           {"waybill log cut run.log -o run.mcap", "convert the plugin's log"}},
+          run_log_cut};
+}
+
+Command log_export_command(const Common& common) {
+  return {"log export",
+          "FILE",
+          "write one class of a recording as CSV",
+          "Writes a row for each message: its time in seconds, then a column for the path of each field. Text that a "
+          "spreadsheet would run or change gets an apostrophe before it.",
+          selection_options("the class or topic to export", common),
+          {{"waybill log export run.mcap --class Pose -o poses.csv", "make a table of the poses"}},
+          run_log_export};
+}
+
 std::vector<Command> all_commands() {
   const Common common;
   std::vector<Command> all{
@@ -209,6 +263,9 @@ std::vector<Command> all_commands() {
       send_command(common),
       bridge_command(common),
       inspect_command(common),
+      log_info_command(common),
+      log_cut_command(common),
+      log_export_command(common),
       convert_command(common),
       infer_command(common),
       cpp_command(common),
@@ -302,7 +359,8 @@ std::span<const Entry> address_forms() {
 std::span<const Entry> address_options() {
   static const std::vector<Entry> options{
       {"frame=RULE", "size1 to size4, size2le to size4le, lf, crlf, nul, end:HEX, fixed:N, none, json or auto"},
-      {"record=PATH", "record what arrives; overwrite=1 replaces an older file"},
+      {"record=PATH", "record the link, as MCAP if PATH ends in .mcap; overwrite=1 replaces a file"},
+      {"from=TIME", "replay from here: 90, -10s or a date; likewise to=, and class=CLASS"},
       {"speed=N", "replay N times as fast; 0 does not wait, and loop=1 repeats"},
       {"nul=1", "end text and JSON with a NUL, as ObjectDeliverer does"},
       {"dialect=unreal", "send only what Unreal can read; needs envelope="},

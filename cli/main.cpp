@@ -30,7 +30,8 @@ Exit run(std::vector<std::string> words) {
   }
   if (words[0] == "--version" || words[0] == "-V") return print_last("waybill " WAYBILL_VERSION "\n");
   if (asks_for_help(words[0])) words[0] = "help";
-  if (words.size() == 2 && words[0] == "schema" && asks_for_help(words[1])) words = {"help", "schema"};
+  if (words.size() == 2 && (words[0] == "schema" || words[0] == "log") && asks_for_help(words[1]))
+    words = {"help", words[0]};
 
   const Result<const Command*> command = take_command(words);
   if (!command) return refuse(command.error(), "");

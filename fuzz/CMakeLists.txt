@@ -6,7 +6,7 @@ if(NOT simdjson_FOUND)
 endif()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-add_executable(fuzz_test main.cpp classes.cpp documents.cpp samples.cpp wires.cpp
+add_executable(fuzz_test main.cpp classes.cpp documents.cpp recordings.cpp samples.cpp wires.cpp
   ${cli}/input/splitter.cpp ${cli}/input/text_source.cpp)
 target_include_directories(fuzz_test PRIVATE ${cli})
 waybill_configure(fuzz_test)
@@ -18,12 +18,12 @@ else()
   # The parsers of links need no Boost, unlike the library that holds them.
   set(src ${PROJECT_SOURCE_DIR}/src)
   file(GLOB frame_sources CONFIGURE_DEPENDS ${src}/frame/*.cpp)
-  set(transport_sources options.cpp log/log_format.cpp log/log_reader.cpp)
-  list(TRANSFORM transport_sources PREPEND ${src}/transport/)
-  target_sources(fuzz_test PRIVATE ${frame_sources} ${transport_sources} ${src}/transport/address.cpp)
+  file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS ${src}/recording/*.cpp)
+  target_sources(fuzz_test PRIVATE
+    ${frame_sources} ${recording_sources} ${src}/transport/address.cpp ${src}/transport/options.cpp)
   set_target_properties(fuzz_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${frame_sources} PROPERTIES UNITY_GROUP frame)
-  set_source_files_properties(${transport_sources} PROPERTIES UNITY_GROUP transport)
+  set_source_files_properties(${recording_sources} PROPERTIES UNITY_GROUP recording)
 endif()
 
 if(WAYBILL_FUZZ)

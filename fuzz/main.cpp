@@ -18,7 +18,7 @@ namespace {
 namespace fuzz = waybill::fuzz;
 using Target = void (*)(std::string_view input);
 
-constexpr std::array<std::pair<std::string_view, Target>, 12> targets{{
+constexpr std::array<std::pair<std::string_view, Target>, 13> targets{{
     {"json_strict", fuzz::json_strict},
     {"json", fuzz::json},
     {"classes", fuzz::classes},
@@ -27,6 +27,7 @@ constexpr std::array<std::pair<std::string_view, Target>, 12> targets{{
     {"schema", fuzz::schema},
     {"framing", fuzz::framing},
     {"log", fuzz::log},
+    {"mcap", fuzz::mcap},
     {"address", fuzz::address},
     {"path", fuzz::path},
     {"stream", fuzz::stream},

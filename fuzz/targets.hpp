@@ -22,6 +22,7 @@ void schema(std::string_view input);
 /// A line with a rule, as after `frame=`, and then a peer's bytes.
 void framing(std::string_view input);
 void log(std::string_view input);
+void mcap(std::string_view input);
 void address(std::string_view input);
 /// A line with a field's path, and then JSON to set that field to.
 void path(std::string_view input);

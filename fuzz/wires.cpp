@@ -1,13 +1,8 @@
-// What a link reads before any JSON: frames, recordings and addresses. Nothing here opens a socket.
-#include <filesystem>
-#include <fstream>
-#include <random>
+// What a link reads before any JSON: frames and addresses. Nothing here opens a socket.
 #include <vector>
 
 #include "frame/deframer.hpp"
 #include "targets.hpp"
-#include "transport/log/log_format.hpp"
-#include "transport/log/log_reader.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::fuzz {
@@ -68,24 +63,6 @@ void check_sending(const SharedFraming& rule, std::string_view message) {
 }
 
 /// One file for the whole run.
-class ScratchFile {
- public:
-  ScratchFile() = default;
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile() { std::filesystem::remove(path_); }
-
-  const std::filesystem::path& holding(std::string_view bytes) {
-    std::filesystem::remove(path_);
-    std::ofstream(path_, std::ios::binary) << bytes;
-    return path_;
-  }
-
- private:
-  std::filesystem::path path_ =
-      std::filesystem::temp_directory_path() / concat("waybill-fuzz-", std::random_device()());
-};
-
 }  // namespace
 
 void framing(std::string_view input) {
@@ -105,19 +82,6 @@ void framing(std::string_view input) {
   }
   const bool small = !name.starts_with("fixed") || name.size() <= std::string_view("fixed:9999").size();
   if (name != "none" && name != "auto" && small && input.size() <= largest_message) check_sending(*rule, input);
-}
-
-void log(std::string_view input) {
-  static ScratchFile file;
-  transport::LogReader reader(file.holding(input), largest_message);
-  if (!accepted(reader.rewind())) return;
-  Buffer copy;
-  auto record = reader.next();
-  for (; accepted(record) && *record; record = reader.next()) {
-    transport::append_log_packet(copy, (*record)->milliseconds, (*record)->packet);
-  }
-  require(input.starts_with(copy.view()), "records are written back as they were");
-  require(record.has_value() == (copy.size() == input.size()), "a replay that stops early says so");
 }
 
 void address(std::string_view input) {

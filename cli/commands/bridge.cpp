@@ -8,6 +8,8 @@
 
 #include <waybill/codec/json_text.hpp>
 
+#include <waybill/recording/recording.hpp>
+
 #include "commands/commands.hpp"
 #include "output/outlet.hpp"
 #include "output/watch.hpp"
@@ -45,6 +47,8 @@ std::string_view bytes_in(const Delivery& delivery) {
 struct Side {
   LinkAddress address;
   Link link;
+  /// In place of the link, for a recording of a replay: a link would give each message the time of its copying.
+  std::optional<RecordingWriter> copy;
 };
 
 class Direction {
@@ -58,13 +62,14 @@ class Direction {
         watch_(from.link, from.address, concat(from.link.address(), ": ")) {
     if (from_group_) return;
     from.link.on_message([this](const Delivery& delivery) {
-      waiting_.emplace_back(bytes_in(delivery));
+      waiting_.emplace_back(delivery.time(), bytes_in(delivery));
       if (std::exchange(idle_, false)) from_->link.stop();
     });
   }
 
   /// Forwards until Ctrl-C, until `over` is set, or until a replay ends or a recording fails, which sets it.
   void run() {
+    if (from_->copy) return;
     while (!is_over()) {
       from_group_ ? step_in_group() : step();
       if (from_->address.is("replay")) {
@@ -81,7 +86,7 @@ class Direction {
 
   /// Closes the link that it takes from, once all that the other direction gave that link has left.
   void close() {
-    const Result<void> departed = await_departure(from_->link, stall_seconds);
+    const Result<void> departed = from_->copy ? from_->copy->close() : await_departure(from_->link, stall_seconds);
     const Result<void> closed = watch_.close(departed ? 1s : 0s);
     if (departed && closed) return;
     report(departed ? closed.error() : departed.error());
@@ -94,8 +99,9 @@ class Direction {
 
   void print_tally() const {
     if (from_->address.is("record") || (to_->address.is("replay") && watch_.errors() == 0)) return;
-    note(concat(from_->link.address(), " to ", to_->link.address(), ": forwarded ", counted(forwarded_, "message"),
-                ", ", rough_size(bytes_), ", ", counted(watch_.errors(), "error"),
+    const std::string to = to_->copy ? to_->address.parts().text() : to_->link.address();
+    note(concat(from_->link.address(), " to ", to, ": forwarded ", counted(forwarded_, "message"), ", ",
+                rough_size(bytes_), ", ", counted(watch_.errors(), "error"),
                 dropped_ == 0 ? "" : concat(", ", dropped_, " dropped")));
   }
 
@@ -112,10 +118,24 @@ class Direction {
   }
 
   void forward_waiting() {
-    for (const std::string& message : waiting_) {
-      if (has_taker()) forward(message);
+    for (const auto& [time, message] : waiting_) {
+      if (to_->copy) {
+        copy(time, message);
+      } else if (has_taker()) {
+        forward(message);
+      }
     }
     waiting_.clear();
+    if (to_->copy && !to_->copy->flush()) *over_ = true;  // Closing it tells why.
+  }
+
+  void copy(RecordedTime time, std::string_view message) {
+    const std::string_view text = without_trailing_nuls(message);
+    const bool sets_nul = (adds_nul_ || text.size() != message.size()) && is_json(text);
+    const Result<void> added =
+        to_->copy->add(time, sets_nul ? concat(text, std::string(adds_nul_ ? 1 : 0, '\0')) : message);
+    if (added) return count_forwarded(message);
+    if (added.error().code() != ErrorCode::io) watch_.add_error(added.error());
   }
 
   bool has_taker() {
@@ -212,7 +232,7 @@ class Direction {
   bool from_group_;
   bool adds_nul_;
   Watch watch_;
-  std::vector<std::string> waiting_;
+  std::vector<std::pair<RecordedTime, std::string>> waiting_;
   bool joined_ = false;
   bool failed_ = false;
   bool idle_ = false;
@@ -231,11 +251,29 @@ Result<void> open_side(Side& side) {
   return {};
 }
 
+Result<void> open_copy(Side& side) {
+  const Address& address = side.address.parts();
+  const std::optional<bool> overwrite = parse_flag(address.option("overwrite").value_or("0"));
+  if (!overwrite) return Error(ErrorCode::invalid_argument, "overwrite= takes 1 or 0", {address.text()});
+  Result<RecordingWriter> writer = RecordingWriter::create(
+      path_from_utf8(address.target()), {.frame = std::string(address.option("frame").value_or("size4")),
+                                         .type = std::string(side.address.option("type")),
+                                         .overwrite = *overwrite});
+  if (!writer) return writer.error();
+  side.copy = std::move(*writer);
+  note(concat("recording to ", address.target()));
+  return {};
+}
+
 /// A replay's clock starts when it is opened, so that waits for someone to play it to.
 Result<void> open_for_replay(Side& replay, Side& other) {
   std::error_code ignored;
   if (!std::filesystem::is_other(path_from_utf8(replay.address.parts().target()), ignored)) {
     if (const Result<Link> trial = open(replay.address.text_without_recording()); !trial) return trial.error();
+  }
+  if (other.address.is("record")) {
+    const Result<void> opened = open_copy(other);
+    return opened ? open_side(replay) : opened;
   }
   other.address.only_send();
   if (Result<void> opened = open_side(other); !opened) return opened;

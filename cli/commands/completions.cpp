@@ -75,7 +75,8 @@ std::string bash_script() {
   local before="${parts[*]:1} " previous=${parts[${#parts[@]}-1]}
   local schemes=')sh",
                               schemes(), "'\n  case $before in\n    ' ') words='", command_words(""),
-                              " --help --version' ;;\n", "    'schema ') words='", command_words("schema"), "' ;;\n");
+                              " --help --version' ;;\n", "    'schema ') words='", command_words("schema"), "' ;;\n",
+                              "    'log ') words='", command_words("log"), "' ;;\n");
   for (const Command& command : commands()) script += bash_case(command);
   return script + R"sh(  esac
   COMPREPLY=()
@@ -154,13 +155,16 @@ _waybill() {
   if (( CURRENT == 2 )); then
     local -a described=()sh",
                 described, R"sh(
+      'log:describe, cut or export a recording'
       'schema:make a JSON Schema from samples, or a C++ header from that')
     _describe command described
     return
   fi
   local name=$words[2]
   shift words; (( CURRENT-- ))
-  if [[ $name == schema ]]; then
+  if [[ $name == (schema|log) ]]; then
+    [[ $CURRENT == 2 && $name == log ]] && { compadd )sh",
+                command_words("log"), R"sh(; return }
     (( CURRENT == 2 )) && { compadd )sh",
                 command_words("schema"), R"sh(; return }
     name+=" $words[2]"

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include <waybill/frame/advice.hpp>
-#include <waybill/transport/log.hpp>
+#include <waybill/recording/recording.hpp>
 
 #include "inspect/json_text.hpp"
 #include "text/bytes.hpp"
@@ -108,15 +108,13 @@ Update update_after(std::uint64_t id, const Link& link, const Capture& capture) 
 
 Result<std::string> recording_of(const Entries& entries) {
   Buffer log;
-  std::optional<std::chrono::system_clock::time_point> start;
+  Result<RecordingWriter> writer = RecordingWriter::create(log, {.format = RecordingFormat::log});
+  if (!writer) return writer.error();
   for (const auto& entry : entries) {
     if (entry->kind != EntryKind::received) continue;
-    if (!start) start = entry->time;
-    // The system's clock can be set back.
-    if (!append_to_log(log, std::max(0.0, milliseconds_of(entry->time - *start)), entry->bytes)) {
-      return Error(ErrorCode::limit, concat("a message of ", size_text(entry->bytes.size()), " fits no recording"));
-    }
+    if (const Result<void> added = writer->add(entry->time, entry->bytes); !added) return added.error();
   }
+  if (const Result<void> closed = writer->close(); !closed) return closed.error();
   return std::string(log.view());
 }
 

@@ -5,6 +5,6 @@
 #include <waybill/frame/framing.hpp>
 #include <waybill/json.hpp>
 #include <waybill/link/link.hpp>
+#include <waybill/recording/recording.hpp>
 #include <waybill/transport/address.hpp>
 #include <waybill/transport/connection.hpp>
-#include <waybill/transport/log.hpp>

@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
 PYTHON_PACKAGES=(python3 python3-jsonschema python3-websockets)
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev libglm-dev libeigen3-dev libsimdjson-dev
-  nats-server chromium iproute2 openssl zsh groff-base zstd
+  nats-server lz4 chromium iproute2 openssl zsh groff-base zstd
   "${PYTHON_PACKAGES[@]}"
 )
 BENCH_PACKAGES=(

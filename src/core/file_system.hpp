@@ -22,6 +22,8 @@ class Input {
   [[nodiscard]] std::uint64_t size() const noexcept;
   /// 0 at the end, and on an error.
   std::size_t read(std::span<char> room, std::error_code& error) const noexcept;
+  /// Only where the size is known.
+  [[nodiscard]] std::error_code seek(std::uint64_t offset) const noexcept;
 
  private:
   std::intptr_t handle_;

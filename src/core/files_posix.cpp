@@ -116,6 +116,11 @@ std::size_t Input::read(std::span<char> room, std::error_code& error) const noex
   return count < 0 ? 0 : static_cast<std::size_t>(count);
 }
 
+std::error_code Input::seek(std::uint64_t offset) const noexcept {
+  return ::lseek(static_cast<int>(handle_), static_cast<off_t>(offset), SEEK_SET) < 0 ? last_error()
+                                                                                      : std::error_code();
+}
+
 bool is_stream(const fs::path& path) {
   struct stat status{};
   return ::stat(path.c_str(), &status) == 0 && (!S_ISREG(status.st_mode) || names_a_descriptor(path.native()));

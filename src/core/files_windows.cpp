@@ -95,6 +95,12 @@ std::size_t Input::read(std::span<char> room, std::error_code& error) const noex
   return 0;
 }
 
+std::error_code Input::seek(std::uint64_t offset) const noexcept {
+  LARGE_INTEGER distance{};
+  distance.QuadPart = static_cast<LONGLONG>(offset);
+  return SetFilePointerEx(as_handle(handle_), distance, nullptr, FILE_BEGIN) == 0 ? last_error() : std::error_code();
+}
+
 // Opening a pipe to ask its kind would use up the connection. In a full path, devices and pipes show by name.
 bool is_stream(const fs::path& path) {
   std::wstring full(MAX_PATH, L'\0');

@@ -60,7 +60,8 @@ void read_encoding(transport::OptionReader& options, Settings& settings) {
 
 Result<Settings> read_settings(const Address& address, const transport::Scheme& scheme) {
   if (const Result<void> named = check_names(address, scheme); !named) return named.error();
-  Result<SharedFraming> framing = parse_framing(address.option("frame").value_or(scheme.frame));
+  Result<SharedFraming> framing =
+      parse_framing(scheme.frame.empty() ? "none" : address.option("frame").value_or(scheme.frame));
   if (!framing) return framing.error();
 
   Settings settings;

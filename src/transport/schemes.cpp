@@ -52,7 +52,7 @@ std::vector<Scheme> built_in_schemes() {
       {"shm-listen", listener, packets, "none", "ring", open_shm_listen},
       {"shm-slot", client, packets, "size4", "size interval hold", open_shm_slot},
       {"record", client, packets, "size4", "", open_record},
-      {"replay", client, packets, "size4", "speed loop", open_replay},
+      {"replay", client, packets, "", "speed loop from to class direction max_file", open_replay},
       {"loop", member, packets, "none", "", open_loop},
       {"nats", client, packets, "none",
        "queue stream subscribe replicas ack_wait prefetch keepalive token creds tls ca cert key", open_nats},

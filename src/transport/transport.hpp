@@ -172,7 +172,7 @@ struct Scheme {
   std::string name;
   Role role;
   Shape shape;
-  std::string frame;    ///< The default for `frame=`.
+  std::string frame;    ///< The default for `frame=`. Empty if the transport applies that option itself.
   std::string options;  ///< Its own options' names, with spaces between. The link refuses any other.
   std::function<Open> open;
 };

@@ -90,7 +90,7 @@ class Shells(Case):
     COMPLETED = {"waybill br": "bridge", "waybill schema i": "infer", "waybill recv tcp-l": "tcp-listen://",
                  "waybill send --ke": "--keep-going", "waybill convert --dialect u": "unreal",
                  "waybill convert sc": "scene.json", "waybill recv replay:sc": "scene.json",
-                 "waybill recv loop:a --option fr": "frame="}
+                 "waybill recv loop:a --option fra": "frame="}
 
     def test_bash_completes(self):
         self.file("scene.json", "{}")

@@ -23,7 +23,8 @@ USES: dict[str, set[str]] = {
     "schema": CODEC | {"unreal"},
     "unreal": CODEC,
     "frame": set(),
-    "transport": CODEC | {"frame"},
+    "recording": CODEC | {"frame"},
+    "transport": CODEC | {"frame", "recording"},
     "link": CODEC | {"transport", "frame"},
 }
 OPTIONAL_HEADERS = {"glm.hpp", "eigen.hpp"}

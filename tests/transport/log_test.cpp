@@ -5,9 +5,10 @@
 #include <unistd.h>
 #endif
 
+#include <waybill/recording/recording.hpp>
+
 #include "support/files.hpp"
 #include "support/links.hpp"
-#include "transport/log/log_format.hpp"
 
 namespace waybill::test {
 namespace {
@@ -18,10 +19,9 @@ using Strings = std::vector<std::string>;
 
 class Recording : public testing::Test {
  protected:
-  void write_log(std::initializer_list<std::pair<double, std::string_view>> records) const {
-    Buffer log;
-    for (const auto& [time, message] : records) ASSERT_TRUE(transport::append_log_message(log, time, message));
-    put_contents(path_, log.view());
+  void write_log(std::initializer_list<std::pair<int, std::string_view>> records) const {
+    RecordingWriter log = RecordingWriter::create(path_, {.overwrite = true}).value();
+    for (const auto& [time, message] : records) log.add(RecordedTime(time * 1ms), message).value();
   }
 
   [[nodiscard]] Strings replayed() const {
@@ -34,11 +34,6 @@ class Recording : public testing::Test {
   Scratch scratch_;
   std::string path_ = (scratch_ / "run.log").string();
 };
-
-TEST_F(Recording, IsInThePluginsFormat) {
-  write_log({{1.5, "hi"}});
-  EXPECT_EQ(contents_of(path_), "\0\0\0\0\0\0\xF8\x3F\6\0\0\0\0\0\0\2hi"s);
-}
 
 TEST_F(Recording, GivesBackEverythingInOrderThroughASmallQueue) {
   Strings sent = {"", std::string(3 << 20, '\xff'), "\0"s};
@@ -110,7 +105,8 @@ TEST_F(Recording, KeepsItsTimingAtAnySpeed) {
   replay.run();
   EXPECT_GE(std::chrono::steady_clock::now() - started, 100ms);
   ASSERT_EQ(times.size(), 2U);
-  EXPECT_EQ(times[1] - times[0], 100s);
+  EXPECT_EQ(times[0].time_since_epoch(), 0s);
+  EXPECT_EQ(times[1].time_since_epoch(), 100s);
 
   Watched slow("replay:" + path_);
   ASSERT_TRUE(slow.gets(1));

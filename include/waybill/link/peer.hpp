@@ -44,7 +44,7 @@ class Delivery {
       : peer_(&peer), time_(time), bytes_(bytes), frame_(frame) {}
 
   [[nodiscard]] const Peer& peer() const noexcept { return *peer_; }
-  /// When the link read it. In a replay: when the link was opened, plus the time in the recording.
+  /// When the link read it. In a replay, the recorded time, which in the plugin's log counts from the epoch.
   [[nodiscard]] std::chrono::system_clock::time_point time() const noexcept { return time_; }
   /// The whole message without its frame, trailing NULs included.
   [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return std::as_bytes(std::span(bytes_)); }

@@ -1,88 +1,21 @@
-// Writing recordings: what is sent to `record:PATH`, and what a link with `record=PATH` receives.
-#include "transport/log/record.hpp"
-
-#include <optional>
+// `record:PATH`, which writes what is sent to it.
+#include <mutex>
 #include <utility>
 
-#include "core/files.hpp"
+#include "recording/log_format.hpp"
+#include "text/file_names.hpp"
 #include "text/text.hpp"
-#include "transport/log/log_format.hpp"
-#include "transport/log/output_file.hpp"
+#include "transport/log/record.hpp"
+#include "transport/log/recording_file.hpp"
 #include "transport/options.hpp"
+#include "transport/transport.hpp"
 
 namespace waybill::transport {
 namespace {
 
-/// After a failed write it writes no more, so the file is whole up to that point.
-class Recording {
- public:
-  Result<void> create(std::string_view path, const Address& address) {
-    OptionReader options(address);
-    const bool overwrite = options.flag("overwrite");
-    if (Result<void> valid = options.result(); !valid) return valid;
-    if (path.empty()) return Error(ErrorCode::invalid_argument, "a recording needs a path, such as run.log");
-    path_ = path;
-    const std::error_code fault = file_.create(path_from_utf8(path), overwrite);
-    if (fault == std::errc::file_exists) {
-      return Error(ErrorCode::io, concat(path, " exists already; choose another name, or add overwrite=1"));
-    }
-    return fault ? Error(ErrorCode::io, concat("cannot create ", path, ": ", fault.message())) : Result<void>();
-  }
-
-  [[nodiscard]] double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(Clock::now() - started_).count();
-  }
-
-  Buffer& records() noexcept { return records_; }
-
-  Result<void> write_records() {
-    std::string_view rest = records_.view();
-    if (!fault_) fault_ = file_.write(rest);
-    if (records_.capacity() > std::size_t{1} << 20) records_ = Buffer();
-    records_.clear();
-    return outcome();
-  }
-
-  Result<void> sync() {
-    if (fault_) return {};
-    fault_ = file_.sync();
-    return outcome();
-  }
-
- private:
-  [[nodiscard]] Result<void> outcome() const {
-    return fault_ ? Error(ErrorCode::io, concat("cannot write ", path_, ": ", fault_.message())) : Result<void>();
-  }
-
-  std::string path_;
-  OutputFile file_;
-  Buffer records_;
-  std::error_code fault_;
-  Clock::time_point started_ = Clock::now();
-};
-
-class RecordingTap final : public Tap {
- public:
-  Recording& recording() noexcept { return recording_; }
-
-  void add(std::string_view message) override {
-    if (!append_log_message(recording_.records(), recording_.milliseconds(), message)) too_large_ = true;
-  }
-
-  Result<void> flush() override {
-    Result<void> written = recording_.write_records();
-    if (written && too_large_) return Error(ErrorCode::limit, "a recording cannot hold a message of 2 GiB or more");
-    return written;
-  }
-
- private:
-  Recording recording_;
-  bool too_large_ = false;
-};
-
 class RecordChannel final : public Channel {
  public:
-  Recording& recording() noexcept { return recording_; }
+  explicit RecordChannel(RecordingFile file) noexcept : file_(std::move(file)) {}
 
   void start(std::shared_ptr<Line> line) {
     line_ = std::move(line);
@@ -91,9 +24,7 @@ class RecordChannel final : public Channel {
 
   std::size_t write(Batch batch) override {
     const std::size_t count = batch.count();
-    const double now = recording_.milliseconds();
-    for (; !batch.empty(); batch.pop()) append_log_packet(recording_.records(), now, batch.front());
-    if (const Result<void> written = recording_.write_records(); !written) line_->lost(count, written.error());
+    if (const Result<void> written = write_all(batch); !written) line_->lost(count, written.error());
     unsynced_ += count;
     return count;
   }
@@ -101,16 +32,53 @@ class RecordChannel final : public Channel {
   void resume() override {}
 
   void finish() override {
-    if (const Result<void> synced = recording_.sync(); !synced) line_->lost(unsynced_, synced.error());
+    if (const Result<void> closed = close(); !closed && !failed_) line_->lost(unsynced_, closed.error());
     line_->ended({});
   }
 
-  void abort() override {}
+  void abort() override {
+    file_.stop_waiting();
+    (void)close();
+  }
 
  private:
-  Recording recording_;
+  Result<void> write_all(Batch batch) {
+    // MCAP needs no frame, so the link's size4 header goes.
+    const std::size_t header = file_.is_mcap() ? 4 : 0;
+    const std::scoped_lock lock(mutex_);
+    const RecordedTime now = file_.now();
+    Result<void> written;
+    for (; written && !batch.empty(); batch.pop())
+      written = file_.writer().add(now, batch.front().substr(header), false);
+    if (written) written = file_.writer().flush();
+    failed_ = failed_ || !written;
+    return written;
+  }
+
+  Result<void> close() {
+    const std::scoped_lock lock(mutex_);
+    return file_.writer().close();
+  }
+
+  std::mutex mutex_;
+  RecordingFile file_;
   std::shared_ptr<Line> line_;
   std::size_t unsynced_ = 0;
+  bool failed_ = false;
+};
+
+class RecordingTap final : public Tap {
+ public:
+  explicit RecordingTap(RecordingFile file) noexcept : file_(std::move(file)) {}
+
+  void add(std::string_view message) override {
+    if (written_) written_ = file_.writer().add(file_.now(), message, false);
+  }
+  Result<void> flush() override { return written_ ? file_.writer().flush() : written_; }
+
+ private:
+  RecordingFile file_;
+  Result<void> written_;
 };
 
 }  // namespace
@@ -123,18 +91,38 @@ Result<std::unique_ptr<Tap>> open_tap(const Address& address) {
     return Error(ErrorCode::invalid_argument,
                  concat(path, " would be both read and overwritten; record to another file"));
   }
-  auto tap = std::make_unique<RecordingTap>();
-  const Result<void> created = tap->recording().create(path, address);
-  if (!created) return created.error();
-  return tap;
+  Result<RecordingFile> file = RecordingFile::create(path, address, {}, "size4");
+  if (!file) return file.error();
+  return std::make_unique<RecordingTap>(std::move(*file));
+}
+
+Result<RecordingFile> RecordingFile::create(std::string_view path, const Address& address, const ReadOptions& reading,
+                                            std::string_view frame) {
+  OptionReader options(address);
+  const bool overwrite = options.flag("overwrite");
+  if (const Result<void> valid = options.result(); !valid) return valid.error();
+  RecordingFile made;
+  if (const Result<void> created = made.file_->create(path_from_utf8(path), overwrite); !created)
+    return created.error();
+  const RecordingFormat format = recording_format_for(path_from_utf8(path));
+  made.is_mcap_ = format == RecordingFormat::mcap;
+  Result<std::unique_ptr<recording::Writer>> writer = recording::Writer::create(
+      made.file_, format,
+      {.frame = std::string(frame), .type = std::string(address.option("type").value_or("")), .reading = reading});
+  if (!writer) return writer.error();
+  made.writer_ = std::move(*writer);
+  return made;
 }
 
 Result<std::unique_ptr<Transport>> open_record(const Address& address, Host& host) {
-  const auto channel = std::make_shared<RecordChannel>();
-  if (const Result<void> created = channel->recording().create(address.target(), address); !created) {
-    return created.error();
+  if (recording_format_for(path_from_utf8(address.target())) == RecordingFormat::mcap &&
+      address.option("frame").value_or("size4") != "size4") {
+    return Error(ErrorCode::invalid_argument, "MCAP keeps each message whole, so it takes no frame=");
   }
-  host.limit_packets(largest_log_packet, "the most that a record holds");
+  Result<RecordingFile> file = RecordingFile::create(address.target(), address, ReadOptions(), "none");
+  if (!file) return file.error();
+  const auto channel = std::make_shared<RecordChannel>(std::move(*file));
+  host.limit_packets(recording::largest_log_packet, "the most that a record holds");
   channel->start(host.attach(channel, address.target(), Writes::direct));
   return std::make_unique<Transport>();
 }

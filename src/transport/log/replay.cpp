@@ -3,24 +3,20 @@
 #include <optional>
 #include <utility>
 
-#include "core/files.hpp"
-#include "transport/log/log_reader.hpp"
+#include "recording/reader.hpp"
+#include "text/file_names.hpp"
 #include "transport/options.hpp"
 #include "transport/transport.hpp"
 
 namespace waybill::transport {
 namespace {
 
-template <class Duration>
-Duration from_milliseconds(double milliseconds) {
-  constexpr double century = 100 * 365.25 * 24 * 3600 * 1000;
-  return std::chrono::ceil<Duration>(std::chrono::duration<double, std::milli>(std::min(milliseconds, century)));
-}
-
 class ReplayChannel final : public Channel, public std::enable_shared_from_this<ReplayChannel> {
  public:
-  ReplayChannel(Host& host, LogReader reader, double speed, bool loops)
-      : host_(&host), reader_(std::move(reader)), speed_(speed), loops_(loops) {}
+  ReplayChannel(Host& host, std::unique_ptr<recording::Reader> reader, double speed, bool loops)
+      : host_(&host), reader_(std::move(reader)), speed_(speed), loops_(loops) {
+    if (reader_->facts().format == RecordingFormat::log) origin_ = reader_->from();
+  }
 
   void start(std::string name) {
     line_ = host_->attach(shared_from_this(), std::move(name), Writes::direct);
@@ -48,69 +44,78 @@ class ReplayChannel final : public Channel, public std::enable_shared_from_this<
   void abort() override { over_ = true; }
 
  private:
+  static constexpr std::chrono::nanoseconds century = std::chrono::hours(24 * 36525);
+
   void play_after(Clock::duration delay) {
     const auto play_on = [self = shared_from_this()] {
       self->play();
-      if (!self->over_) self->host_->progress(self->reader_.progress());
+      if (!self->over_) self->host_->progress(self->reader_->progress());
     };
     delay == Clock::duration() ? host_->loop().post(play_on) : host_->loop().after(delay, play_on);
   }
 
   void play() {
-    constexpr int records_a_turn = 256;
-    for (int i = 0; i < records_a_turn; ++i) {
-      if (over_ || !read_ahead()) return;
-      const double time = lap_start_ + record_->milliseconds;
-      if (speed_ > 0) {
-        const Clock::duration wait = started_ + from_milliseconds<Clock::duration>(time / speed_) - Clock::now();
-        if (wait > Clock::duration()) return play_after(wait);
-      }
-      latest_ = std::max(latest_, time);
-      const Arrival arrival{opened_ + from_milliseconds<std::chrono::system_clock::duration>(time)};
-      paused_ = !line_->received(std::exchange(record_, std::nullopt)->packet, arrival);
+    const std::uint64_t most_read = reader_->bytes_read() + (std::uint64_t{1} << 20);
+    for (int steps = 512; steps > 0 && reader_->bytes_read() < most_read; --steps) {
+      if (!over_ && !has_message_) read_on();
+      if (over_) return;
+      if (!has_message_) continue;
+      const std::chrono::nanoseconds played = lap_start_ + std::clamp(message_.time - *origin_, {}, century);
+      if (const Clock::duration wait = wait_for(played); wait > Clock::duration()) return play_after(wait);
+      latest_ = std::max(latest_, played);
+      has_message_ = false;
+      const RecordedTime time = message_.time + std::min(lap_start_, RecordedTime::max() - message_.time);
+      paused_ = !line_->received(message_.bytes, {std::chrono::floor<std::chrono::system_clock::duration>(time)});
       if (paused_) return;
     }
     play_after({});
   }
 
-  /// False once the replay is over.
-  bool read_ahead() {
-    while (!record_) {
-      const Result<std::optional<LogReader::Record>> next = reader_.next();
-      record_ = next.value_or(std::nullopt);
-      if (record_) break;
-      if (!next && !std::exchange(reported_, true)) host_->report(next.error());
-      if (!start_lap()) {
-        over_ = true;
-        host_->progress(1);
-        host_->exhausted();
-        return false;
-      }
+  [[nodiscard]] Clock::duration wait_for(std::chrono::duration<double> played) const {
+    if (speed_ == 0) return {};
+    const std::chrono::duration<double> due = std::min<std::chrono::duration<double>>(played / speed_, century);
+    return started_ + std::chrono::ceil<Clock::duration>(due) - Clock::now();
+  }
+
+  void read_on() {
+    const Result<recording::Step> step = reader_->step(message_);
+    if (!step) {
+      if (is_first_lap_) host_->report(step.error());
+    } else if (*step == recording::Step::message) {
+      has_message_ = lap_has_messages_ = true;
+      // The clock starts once the first message has been found.
+      if (!std::exchange(has_started_, true)) started_ = Clock::now();
+      if (!origin_) origin_ = message_.time;
+    } else if (*step == recording::Step::end && !start_lap()) {
+      over_ = true;
+      host_->progress(1);
+      host_->exhausted();
     }
-    lap_has_records_ = true;
-    return true;
   }
 
   bool start_lap() {
-    if (!loops_ || !std::exchange(lap_has_records_, false)) return false;
-    lap_start_ = latest_;
-    const Result<void> rewound = reader_.rewind();
+    if (!loops_ || !std::exchange(lap_has_messages_, false)) return false;
+    is_first_lap_ = false;
+    lap_start_ = std::min(latest_, century);
+    const Result<void> rewound = reader_->restart();
     if (!rewound) host_->report(rewound.error());
     return rewound.has_value();
   }
 
   Host* host_;
-  LogReader reader_;
+  std::unique_ptr<recording::Reader> reader_;
   double speed_;
   bool loops_;
   std::shared_ptr<Line> line_;
-  std::optional<LogReader::Record> record_;
-  Clock::time_point started_ = Clock::now();
-  std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();
-  double lap_start_ = 0;
-  double latest_ = 0;
-  bool lap_has_records_ = false;
-  bool reported_ = false;
+  RecordedMessage message_;
+  std::optional<RecordedTime> origin_;  ///< The recorded time at which each lap starts.
+  Clock::time_point started_;
+  std::chrono::nanoseconds lap_start_{};
+  std::chrono::nanoseconds latest_{};
+  bool has_message_ = false;
+  bool has_started_ = false;
+  bool lap_has_messages_ = false;
+  bool is_first_lap_ = true;
   bool paused_ = false;
   bool over_ = false;
 };
@@ -118,15 +123,26 @@ class ReplayChannel final : public Channel, public std::enable_shared_from_this<
 }  // namespace
 
 Result<std::unique_ptr<Transport>> open_replay(const Address& address, Host& host) {
+  const auto text = [&](std::string_view name, std::string_view fallback = "") {
+    return std::string(address.option(name).value_or(fallback));
+  };
   OptionReader options(address);
   const double speed = options.number("speed", 1);
   const bool loops = options.flag("loop");
+  RecordingOptions reading{.frame = text("frame", "size4"), .type = text("type"), .reading = ReadOptions()};
+  reading.max_message = options.size("max_message", limits::max_message);
+  reading.reading.max_file = options.size("max_file", limits::max_file);
   if (const Result<void> valid = options.result(); !valid) return valid.error();
-  if (address.target().empty()) return Error(ErrorCode::invalid_argument, "a replay needs a path: replay:run.log");
+  const Result<Selection> selection =
+      parse_selection(text("from"), text("to"), text("class"), text("direction", "received"));
+  if (!selection) return selection.error();
+  if (address.target().empty()) return Error(ErrorCode::invalid_argument, "a replay needs a path: replay:run.mcap");
 
-  LogReader reader(path_from_utf8(address.target()), host.max_packet());
-  if (const Result<void> opened = reader.rewind(); !opened) return opened.error();
-  std::make_shared<ReplayChannel>(host, std::move(reader), speed, loops)->start(address.target());
+  Result<std::unique_ptr<recording::Reader>> reader =
+      recording::Reader::open(path_from_utf8(address.target()), reading);
+  if (!reader) return reader.error();
+  if (const Result<void> selected = (*reader)->select(*selection); !selected) return selected.error();
+  std::make_shared<ReplayChannel>(host, std::move(*reader), speed, loops)->start(address.target());
   return std::make_unique<Transport>();
 }
 

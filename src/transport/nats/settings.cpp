@@ -4,8 +4,8 @@
 
 #include <waybill/core/limits.hpp>
 
+#include "text/lists.hpp"
 #include "text/text.hpp"
-#include "transport/lists.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::transport::nats {

@@ -5,8 +5,8 @@
 #include <array>
 #include <utility>
 
+#include "core/little_endian.hpp"
 #include "text/text.hpp"
-#include "transport/little_endian.hpp"
 #include "transport/options.hpp"
 #include "transport/slot/region.hpp"
 #include "transport/transport.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "text/base64.hpp"
+#include "text/lists.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
-#include "transport/lists.hpp"
 
 namespace waybill::transport {
 namespace {

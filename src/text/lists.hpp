@@ -6,7 +6,7 @@
 
 #include "text/text.hpp"
 
-namespace waybill::transport {
+namespace waybill {
 
 /// The items of `a, b,c`, trimmed. Empty ones are left out.
 inline std::vector<std::string_view> comma_separated(std::string_view list) {
@@ -19,4 +19,4 @@ inline std::vector<std::string_view> comma_separated(std::string_view list) {
   return items;
 }
 
-}  // namespace waybill::transport
+}  // namespace waybill

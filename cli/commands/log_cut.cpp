@@ -1,0 +1,66 @@
+#include "commands/commands.hpp"
+#include "input/recording.hpp"
+#include "output/console.hpp"
+#include "output/destination.hpp"
+#include "system.hpp"
+#include "text/file_names.hpp"
+#include "text/text.hpp"
+
+namespace waybill::cli {
+namespace {
+
+Result<void> cut_recording(Recording& recording, const Arguments& arguments) {
+  Destination destination(arguments.output);
+  if (Result<void> usable = destination.check(arguments.operands[0]); !usable) return usable;
+  RecordingOptions options{.overwrite = true, .format = recording_format_for(path_from_utf8(arguments.output))};
+  if (!arguments.frame.empty()) options.frame = arguments.frame;
+  options.profile = recording.reader().facts().profile;
+  // A log is played from its zero, so a cut that kept the old one would begin with a long silence.
+  if (const std::optional<Moment> from = recording.selection().from) {
+    const Result<RecordedTime> start = recording.reader().time_of(*from);
+    const Result<RecordedTime> first = recording.reader().time_of(Moment::after_start({}));
+    if (!start) return start.error();
+    options.start = std::max(*start, first.value_or(*start));
+  }
+  if (Result<void> selected = recording.select(Directions::both); !selected) return selected;
+  // A log keeps no direction, and would play what was sent as if it had been received.
+  const bool drops_sent = options.format == RecordingFormat::log && arguments.direction.empty();
+
+  Result<RecordingWriter> writer = RecordingWriter::create(destination.path(), options);
+  if (!writer) return writer.error();
+  std::uint64_t count = 0;
+  std::uint64_t dropped = 0;
+  while (const std::optional<RecordedMessage> message = recording.next()) {
+    if (drops_sent && message->channel->sent) {
+      ++dropped;
+      continue;
+    }
+    if (Result<void> added = writer->add(*message); !added) return added;
+    ++count;
+  }
+  if (interrupted()) return Error(ErrorCode::closed, "interrupted");
+  if (recording.lacks_a_class()) return {};
+  if (Result<void> closed = writer->close(); !closed) return closed;
+  if (Result<void> kept = destination.keep(); !kept) return kept;
+
+  if (dropped != 0) warn(concat("left out ", counted(dropped, "sent message"), "; --direction both would keep them"));
+  if (const std::uint64_t others = recording.reader().facts().attachments; others != 0) {
+    warn(concat("left out ", counted(others, "attachment or metadata record")));
+  }
+  note(concat("wrote ", counted(count, "message"), " to ", arguments.output));
+  return {};
+}
+
+}  // namespace
+
+Exit run_log_cut(const Arguments& arguments) {
+  if (arguments.output.empty()) {
+    return fail({ErrorCode::invalid_argument, "log cut needs -o FILE, whose name ends in .mcap for MCAP"});
+  }
+  Result<Recording> recording = Recording::open(arguments);
+  if (!recording) return fail(recording.error());
+  if (const Result<void> cut = cut_recording(*recording, arguments); !cut) return fail(cut.error());
+  return recording->errors() != 0 ? Exit::failed : Exit::done;
+}
+
+}  // namespace waybill::cli

@@ -1,0 +1,166 @@
+"""waybill log, replays that seek, and MCAP files against that project's own library."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import PATIENCE, Case, main, recording
+
+PEER = Path(os.environ["MCAP_PEER"])
+
+
+def envelope(name, **body):
+    return json.dumps({"Type": name, "Body": body}, separators=(",", ":"), ensure_ascii=False)
+
+
+POSES = [(1000 * n, envelope("Pose", X=n)) for n in range(1, 6)]
+RUN = recording(*sorted(POSES + [(2500, envelope("Battery", Charge=0.5))]))
+
+
+class Log(Case):
+    def setUp(self):
+        super().setUp()
+        self.file("run.log", RUN)
+
+    def timed(self, name, options=""):
+        """The seconds and the text of each message that a replay gives."""
+        lines = self.waybill("recv", f"replay:{name}?speed=0&{options}", "--time", "--text")[0].splitlines()
+        return [(float(line[17:26]), line.split("\t")[1]) for line in lines]
+
+    def rows(self, *arguments):
+        return list(csv.reader(io.StringIO(self.waybill("log", "export", *arguments)[0], newline="")))
+
+    def test_converting_keeps_the_times(self):
+        self.waybill("bridge", "replay:run.log?speed=0", "record:bridged.log")
+        self.waybill("bridge", "record:bridged.mcap", "replay:run.log?speed=0")
+        self.waybill("log", "cut", "run.log", "-o", "run.mcap")
+        self.waybill("log", "cut", "run.mcap", "-o", "back.log")
+        for name in ["bridged.log", "back.log"]:
+            self.assertEqual((self.folder / name).read_bytes(), RUN, name)
+        for name in ["run.log", "bridged.mcap", "run.mcap"]:
+            self.assertEqual([time for time, _ in self.timed(name)], [1, 2, 2.5, 3, 4, 5], name)
+
+    def test_a_replay_knows_the_format_by_the_contents(self):
+        self.waybill("log", "cut", "run.log", "-o", "run.MCAP")
+        self.assertTrue((self.folder / "run.MCAP").read_bytes().startswith(b"\x89MCAP"))
+        (self.folder / "run.MCAP").rename(self.folder / "new.log")
+        self.assertEqual(self.timed("new.log"), self.timed(self.file("old.mcap", RUN)))
+
+    def test_a_replay_takes_a_part(self):
+        self.waybill("log", "cut", "run.log", "-o", "run.mcap")
+        for name, options, times in [("run.log", "from=2&to=4s", [2, 2.5, 3]),
+                                     ("run.mcap", "from=1&to=3s", [2, 2.5, 3]),
+                                     ("run.log", "from=-1", [4, 5]), ("run.mcap", "from=-1000ms", [4, 5]),
+                                     ("run.log", "class=battery", [2.5]), ("run.mcap", "class=Battery", [2.5]),
+                                     ("run.mcap", "from=1970-01-01T00:00:05Z", [5]), ("run.log", "from=00:01:00", [])]:
+            self.assertEqual([time for time, _ in self.timed(name, options)], times, (name, options))
+        self.assertIn('"soon"', self.waybill("recv", "replay:run.log?from=soon", status=2)[1])
+        for name in ["run.log", "run.mcap"]:
+            self.assertIn('did you mean "Pose"', self.waybill("recv", f"replay:{name}?class=Pos", status=1)[1])
+
+    def test_info_counts_each_class(self):
+        info = json.loads(self.waybill("log", "info", "run.log", "--json")[0])
+        self.assertEqual((info["format"], info["start"], info["duration"], info["count"]), ("log", None, 4, 6))
+        self.assertEqual([(one["class"], one["count"], one["rate"], one["bytes"]) for one in info["classes"]],
+                         [("Battery", 1, None, 40), ("Pose", 5, 1, 150)])
+        self.assertRegex(self.waybill("log", "info", "-", given=RUN)[0], r"Pose +received +5 +1 Hz +150 bytes")
+
+    def test_a_cut_log_starts_where_it_was_cut(self):
+        self.waybill("log", "cut", "run.log", "-o", "part.log", "--from", "2", "--to", "-1", "--class", "Pose")
+        self.assertEqual(self.timed("part.log"), [(0, POSES[1][1]), (1, POSES[2][1])])
+
+    def test_cut_spares_its_output_unless_it_has_something_to_write(self):
+        self.assertIn("both read", self.waybill("log", "cut", "run.log", "-o", "./run.log", status=2)[1])
+        self.waybill("log", "cut", "run.log", "-o", self.file("old", "precious"), "--class", "Absent", status=1)
+        self.waybill("log", "cut", "run.log", status=2)
+        self.assertEqual({path.name: path.read_bytes() for path in self.folder.iterdir()},
+                         {"run.log": RUN, "old": b"precious"})
+
+    def test_cut_rescues_what_a_killed_program_recorded(self):
+        program = self.start("send", "record:crash.mcap")
+        program.type("".join(text + "\n" for _, text in POSES))
+        while self.waybill_count("crash.mcap") < len(POSES):
+            self.assertIsNone(program.process.poll())
+        program.discard()
+        self.assertIn("cut short", self.waybill("log", "cut", "crash.mcap", "-o", "whole.mcap", status=1)[1])
+        info = json.loads(self.waybill("log", "info", "whole.mcap", "--json")[0])
+        self.assertEqual((info["indexed"], info["count"]), (True, 5))
+
+    def waybill_count(self, name):
+        path = self.folder / name
+        return path.read_bytes().count(b'"Body"') - 1 if path.exists() else 0  # One is the schema's.
+
+    def test_export_has_a_column_for_each_path(self):
+        self.file("a.log", recording((500, envelope("A", List=[1], Place={"X": 0.25}, On=True)),
+                                     (1500, envelope("A", List=[1, 2], Place=None, **{"a.b": 18446744073709551615}))))
+        self.assertEqual(self.rows("a.log", "--class", "A"),
+                         [["time", "List[0]", "List[1]", "Place", '["a.b"]', "Place.X", "On"],
+                          ["0.5", "1", "", "", "", "0.25", "true"],
+                          ["1.5", "1", "2", "", "18446744073709551615", "", ""]])
+
+    def test_exported_text_stays_text_in_a_spreadsheet(self):
+        risky = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1", "＝1", "007", "1-2", "1e5", "TRUE", "'quoted"]
+        plain = ["hello", 'a,"b"\nc', "2031-04-25T10:00:00Z", "é"]
+        self.file("a.log", recording(*[(0, envelope("A", **{"=Key": text, "N": -1})) for text in risky + plain]))
+        expected = [["0", "'" + text, "-1"] for text in risky] + [["0", text, "-1"] for text in plain]
+        self.assertEqual(self.rows("a.log", "--class", "A"), [["time", "'=Key", "N"]] + expected)
+        self.waybill("log", "export", "a.log", "--class", "A", "-o", "a.csv")
+        self.assertTrue((self.folder / "a.csv").read_bytes().startswith(b"\xef\xbb\xbftime,"))
+
+    def test_export_tells_of_what_it_cannot_give(self):
+        self.file("a.log", recording((0, envelope("A", N=1)), (1000, '{"Type":"A","Body":{"N":}}')))
+        out, err = self.waybill("log", "export", "a.log", "--class", "A", status=1)
+        self.assertEqual((out, err.count("the message at 1:")), ("time,N\n0,1\n", 1))
+        self.file("wide.log", recording((0, envelope("A", List=[0] * 20000))))
+        self.assertIn("columns", self.waybill("log", "export", "wide.log", "--class", "A", status=1)[1])
+        self.assertEqual(self.waybill("log", "export", "run.log", "--class", "B", status=1)[0], "")
+
+    def test_messages_with_no_envelope_take_a_class_from_type(self):
+        self.file("bare.log", recording((0, '{"X":1}\0')))
+        for options in [["--class", "json"], ["--type", "Pose", "--class", "Pose"]]:
+            self.assertEqual(self.rows("bare.log", *options), [["time", "X"], ["0", "1"]])
+
+
+@unittest.skipUnless(shutil.which("npm") and shutil.which("lz4"), "there is no npm, or no lz4")
+class Peer(Case):
+    @classmethod
+    def setUpClass(cls):
+        if not (PEER / "node_modules/.package-lock.json").exists():
+            subprocess.run(["npm", "ci", "--prefix", PEER, "--ignore-scripts", "--no-audit"], check=True)
+
+    def peer(self, *words):
+        out = subprocess.check_output(["node", PEER / "peer.mjs", *words], cwd=self.folder, timeout=PATIENCE)
+        return out and json.loads(out)
+
+    def test_it_reads_ours(self):
+        texts = [envelope("AB"[n % 2], N=n, Pad="x" * 1000) for n in range(2500)]
+        self.waybill("send", "record:ours.mcap?nul=1", given="\n".join(texts))
+        found = self.peer("read", "ours.mcap")
+        self.assertEqual([(topic, text) for topic, _, text in found["messages"]],
+                         [("AB"[n % 2], text) for n, text in enumerate(texts)])
+        self.assertEqual((found["count"], len(found["compressions"])), (2500, 3))
+        self.assertEqual(found["schemas"]["A"]["properties"]["Body"]["properties"]["N"], {"type": "number"})
+        self.assertEqual(self.peer("stream", "ours.mcap"), {"messages": texts, "done": True})
+        if os.environ["COMPRESSIONS"] == "1":
+            self.assertEqual(set(found["compressions"]), {"zstd"})
+
+    @unittest.skipUnless(os.environ["COMPRESSIONS"] == "1", "this build lacks zstd or lz4")
+    def test_we_read_its_compressed_files_in_the_order_of_time(self):
+        for compression in ["zstd", "lz4"]:
+            self.peer("write", "theirs.mcap", compression)
+            out = self.waybill("recv", "replay:theirs.mcap?speed=0")[0]
+            self.assertEqual([json.loads(line)["n"] for line in out.splitlines()], list(range(200)))
+            err = self.waybill("log", "cut", "theirs.mcap", "-o", "odd.mcap", "--class", "/odd", "--from", "-1ms")[1]
+            self.assertIn("left out 1 attachment or metadata record", err)
+            found = self.peer("read", "odd.mcap")
+            self.assertEqual((found["messages"], found["schemas"]),
+                             ([["/odd", "1900000000199000000", '{"n":199}']], {"demo.Odd": {"type": "object"}}))
+
+
+if __name__ == "__main__":
+    main()
