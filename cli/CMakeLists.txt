@@ -29,7 +29,7 @@ if(WIN32)
 endif()
 
 add_subdirectory(inspect)
-waybill_join_sources(waybill_cli APART "/inspect/")
+waybill_join_sources(waybill_cli)
 
 # The program writes its own man page and completions.
 if(WAYBILL_INSTALL AND UNIX AND NOT CMAKE_CROSSCOMPILING)

@@ -59,6 +59,9 @@ class Documents {
   [[nodiscard]] bool is_of_class(std::string_view text, std::string_view name) const;
   /// Fails if there is a schema and it has no such class.
   [[nodiscard]] Result<void> check_class(std::string_view name) const;
+  /// The schema's classes, and the type that its root stands for. Each is null where there is none.
+  [[nodiscard]] const Registry* registry() const noexcept { return registry_.get(); }
+  [[nodiscard]] const Type* root() const noexcept { return root_; }
   /// Whether the schema is for a whole list, and not for each element.
   [[nodiscard]] bool expects_list() const noexcept;
   /// Whether an array of objects is read one element at a time, because the schema's root has no say in it.

@@ -3,104 +3,126 @@
 #include <algorithm>
 #include <utility>
 
-#include <waybill/frame/advice.hpp>
-
-#include "inspect/json_text.hpp"
-#include "text/bytes.hpp"
-#include "text/text.hpp"
-#include "text/utf8.hpp"
-
 namespace waybill::inspect {
 namespace {
-
-constexpr std::size_t longest_class_name = 200;
 
 std::size_t weight_of(const Entry& entry) {
   return entry.bytes.size() + entry.peer.size() + entry.name.size() + entry.problem.size();
 }
 
-bool starts_like_json(std::string_view text) {
-  const std::string_view bare = trimmed(text);
-  return bare.starts_with('{') || bare.starts_with('[');
+template <class Sorted>
+auto first_after(const Sorted& entries, std::uint64_t id) {
+  return std::partition_point(entries.begin(), entries.end(), [id](const SharedEntry& one) { return one->id <= id; });
+}
+
+template <class Sorted>
+SharedEntry find_in(const Sorted& entries, std::uint64_t id) {
+  const auto found = first_after(entries, id - 1);
+  return found != entries.end() && (*found)->id == id ? *found : nullptr;
 }
 
 }  // namespace
 
-Capture::Capture(const Address& address)
-    : default_class_(address.option("type").value_or("")), frame_(address.option("frame").value_or("")) {}
-
-void Capture::add_received(const Delivery& delivery) {
-  const auto bytes = delivery.bytes();
-  add_message({.time = delivery.time(),
-               .kind = EntryKind::received,
-               .peer = std::string(delivery.peer().address()),
-               .bytes = {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
-}
-
-void Capture::add_sent(std::string_view peer, std::string_view bytes) {
-  add_message({.time = std::chrono::system_clock::now(),
-               .kind = EntryKind::sent,
-               .peer = std::string(peer),
-               .bytes = std::string(bytes)});
-}
-
-void Capture::add_event(EntryKind kind, std::string_view peer, std::string_view reason) {
-  add({.time = std::chrono::system_clock::now(), .kind = kind, .peer = std::string(peer), .bytes = printable(reason)});
-}
-
-void Capture::add_message(Entry entry) {
-  classify(entry);
-  add(std::move(entry));
-}
-
-void Capture::classify(Entry& message) const {
-  const std::string_view text = without_trailing_nuls(message.bytes);
-  const Result<std::string> name = class_named_in(text);
-  if (name && is_utf8(text) && text.find('\0') == std::string_view::npos) {
-    message.format = Format::json;
-    message.name = shortened(name->empty() ? default_class_ : *name, longest_class_name);
-    return;
-  }
-  const bool is_text = is_plain_text(text) && (!text.empty() || message.bytes.empty());
-  message.format = is_text ? Format::text : Format::bytes;
-  if (name) return;
-  const std::string advice = advice_on_message(frame_, message.bytes);
-  if (!advice.empty()) {
-    message.problem = advice;
-  } else if (is_text && starts_like_json(text)) {
-    message.problem = name.error().message();
-  }
-}
-
 void Capture::add(Entry entry) {
-  const auto held = std::make_shared<Entry>(std::move(entry));
   const std::lock_guard lock(mutex_);
-  held->id = ++last_id_;
-  entries_.push_back(held);
-  bytes_ += weight_of(*held);
-  if (held->kind == EntryKind::error || !held->problem.empty()) ++counts_.errors;
-  if (held->kind == EntryKind::received) {
-    ++counts_.messages;
-    if (held->format != Format::json) ++counts_.not_json;
-  }
-  while (entries_.size() > most_entries || (bytes_ > most_bytes && entries_.size() > 1)) forget_oldest();
+  append(std::move(entry));
+  added_.notify_all();
 }
 
-void Capture::forget_oldest() {
-  const Entry& oldest = *entries_.front();
+void Capture::replace(std::vector<Entry> entries) {
+  const std::lock_guard lock(mutex_);
+  for (Stream& stream : streams_) stream = {.last_ordinal = stream.last_ordinal};
+  entries_ = bytes_ = 0;
+  counts_ = {};
+  // An id is passed over, so that a page can tell one empty list from the next.
+  first_id_ = ++last_id_ + 1;
+  for (Entry& entry : entries) append(std::move(entry));
+  added_.notify_all();
+}
+
+void Capture::set_paused(bool is_paused) {
+  Entries kept = is_paused ? after(0).entries : Entries();
+  const std::lock_guard lock(mutex_);
+  paused_.swap(kept);
+}
+
+std::size_t Capture::stream_of(const Entry& entry) {
+  auto key = std::tuple(entry.kind, entry.format, entry.source, entry.name);
+  if (const auto found = stream_numbers_.find(key); found != stream_numbers_.end()) return found->second;
+  if (stream_numbers_.size() == most_streams) return 0;
+  streams_.emplace_back();
+  return stream_numbers_[std::move(key)] = streams_.size() - 1;
+}
+
+void Capture::append(Entry entry) {
+  const std::size_t number = stream_of(entry);
+  Stream& stream = streams_[number];
+  entry.id = ++last_id_;
+  entry.stream = number;
+  entry.ordinal = ++stream.last_ordinal;
+  ++entries_;
+  bytes_ += weight_of(entry);
+  stream.bytes += weight_of(entry);
+  if (entry.kind == EntryKind::error || !entry.problem.empty()) ++counts_.errors;
+  if (entry.kind == EntryKind::received) {
+    ++counts_.messages;
+    if (entry.format != Format::json) ++counts_.not_json;
+  }
+  stream.entries.push_back(std::make_shared<const Entry>(std::move(entry)));
+  while (entries_ > most_entries || (bytes_ > most_bytes && entries_ > 1)) make_room();
+}
+
+void Capture::make_room() {
+  const auto load = [this](const Stream& stream) -> std::size_t {
+    if (stream.entries.empty() || stream.entries.front()->id == last_id_) return 0;
+    return 1 + (entries_ > most_entries ? stream.entries.size() : stream.bytes);
+  };
+  Stream& fullest = *std::ranges::max_element(streams_, {}, load);
+  const Entry& oldest = *fullest.entries.front();
+  --entries_;
   bytes_ -= weight_of(oldest);
+  fullest.bytes -= weight_of(oldest);
   if (oldest.kind == EntryKind::received) {
     --counts_.messages;
     ++counts_.forgotten;
     if (oldest.format != Format::json) --counts_.not_json;
   }
-  entries_.pop_front();
+  fullest.entries.pop_front();
 }
 
-Entries Capture::after(std::uint64_t id, std::size_t most) const {
+Capture::Excerpt Capture::after(std::uint64_t id) const {
+  std::unique_lock lock(mutex_);
+  Excerpt excerpt{.first_id = first_id_};
+  for (const Stream& stream : streams_) {
+    excerpt.entries.insert(excerpt.entries.end(), first_after(stream.entries, id), stream.entries.end());
+  }
+  lock.unlock();
+  const auto is_older = [](const SharedEntry& a, const SharedEntry& b) { return a->id < b->id; };
+  if (!std::is_sorted(excerpt.entries.begin(), excerpt.entries.end(), is_older)) {
+    std::stable_sort(excerpt.entries.begin(), excerpt.entries.end(), is_older);
+  }
+  return excerpt;
+}
+
+Capture::Excerpt Capture::paused_after(std::uint64_t id) const {
   const std::lock_guard lock(mutex_);
-  const auto count = std::min<std::uint64_t>({last_id_ - std::min(id, last_id_), entries_.size(), most});
-  return {entries_.end() - static_cast<std::ptrdiff_t>(count), entries_.end()};
+  return {first_id_, {first_after(paused_, id), paused_.end()}};
+}
+
+SharedEntry Capture::find(std::uint64_t id) const {
+  const std::lock_guard lock(mutex_);
+  for (const Stream& stream : streams_) {
+    if (SharedEntry found = find_in(stream.entries, id)) return found;
+  }
+  return find_in(paused_, id);
+}
+
+SharedEntry Capture::await_newest(std::uint64_t stream, std::uint64_t id, std::chrono::milliseconds patience) const {
+  std::unique_lock lock(mutex_);
+  const auto has_come = [&] {
+    return stream < streams_.size() && !streams_[stream].entries.empty() && streams_[stream].entries.back()->id > id;
+  };
+  return added_.wait_for(lock, patience, has_come) ? streams_[stream].entries.back() : nullptr;
 }
 
 CaptureCounts Capture::counts() const {

@@ -2,36 +2,20 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <memory>
+#include <map>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <string_view>
+#include <tuple>
 #include <vector>
 
-#include <waybill/core/result.hpp>
-#include <waybill/link/peer.hpp>
-#include <waybill/transport/address.hpp>
+#include "inspect/entry.hpp"
 
 namespace waybill::inspect {
-
-enum class EntryKind : std::uint8_t { received, sent, error, connected, disconnected };
-enum class Format : std::uint8_t { json, text, bytes };
-
-struct Entry {
-  std::uint64_t id = 0;  ///< From 1, with no gaps.
-  std::chrono::system_clock::time_point time{};
-  EntryKind kind = EntryKind::received;
-  Format format = Format::text;
-  std::string peer{};
-  std::string name{};     ///< A message's class, where that is known.
-  std::string bytes{};    ///< A message as it came, or an error's reason.
-  std::string problem{};  ///< Why a message that looks like JSON is not.
-};
-
-using Entries = std::vector<std::shared_ptr<const Entry>>;
 
 struct CaptureCounts {
   std::uint64_t messages = 0;   ///< Received messages that are held.
@@ -40,36 +24,56 @@ struct CaptureCounts {
   std::uint64_t errors = 0;     ///< Errors and malformed messages, since the start.
 };
 
+/// Room is made in whichever stream holds the most, so a flood or a camera never pushes out a rare class.
 /// Safe from any thread.
 class Capture {
  public:
   static constexpr std::size_t most_entries = 100'000;
   /// The newest entry is held whatever its size.
   static constexpr std::size_t most_bytes = std::size_t{64} << 20;
+  /// Any others share one more stream.
+  static constexpr std::size_t most_streams = 255;
 
-  /// The address's `type=` names messages with no envelope, and its `frame=` helps to explain malformed ones.
-  explicit Capture(const Address& address);
+  struct Excerpt {
+    std::uint64_t first_id = 1;  ///< Entries before it were replaced, and are of another part of a recording.
+    Entries entries{};           ///< Oldest first.
+  };
 
-  void add_received(const Delivery& delivery);
-  void add_sent(std::string_view peer, std::string_view bytes);
-  void add_event(EntryKind kind, std::string_view peer, std::string_view reason = {});
+  void add(Entry entry);
+  /// Drops every entry, and holds these instead.
+  void replace(std::vector<Entry> entries);
+  /// Keeps what is held now as well, for a page that is paused, until the next call.
+  void set_paused(bool is_paused);
 
-  /// The newest `most` of the entries whose id is above `id`, oldest first.
-  [[nodiscard]] Entries after(std::uint64_t id, std::size_t most = most_entries) const;
+  [[nodiscard]] Excerpt after(std::uint64_t id) const;
+  /// Of what `set_paused` keeps.
+  [[nodiscard]] Excerpt paused_after(std::uint64_t id) const;
+  /// Null if it is no longer held.
+  [[nodiscard]] SharedEntry find(std::uint64_t id) const;
+  /// The newest of a stream, once its id is above `id`. Null if `patience` runs out first.
+  [[nodiscard]] SharedEntry await_newest(std::uint64_t stream, std::uint64_t id,
+                                         std::chrono::milliseconds patience) const;
   [[nodiscard]] CaptureCounts counts() const;
 
  private:
-  void add_message(Entry entry);
-  void classify(Entry& message) const;
-  void add(Entry entry);
-  void forget_oldest();
+  struct Stream {
+    std::deque<SharedEntry> entries{};
+    std::size_t bytes = 0;
+    std::uint64_t last_ordinal = 0;
+  };
 
-  const std::string default_class_;
-  const std::string frame_;  // Empty where the address names none.
+  void append(Entry entry);
+  std::size_t stream_of(const Entry& entry);
+  void make_room();
 
   mutable std::mutex mutex_;
-  std::deque<std::shared_ptr<const Entry>> entries_;
+  mutable std::condition_variable added_;
+  std::map<std::tuple<EntryKind, Format, std::uint64_t, std::string>, std::size_t> stream_numbers_;
+  std::deque<Stream> streams_ = std::deque<Stream>(1);
+  Entries paused_;
+  std::uint64_t first_id_ = 1;
   std::uint64_t last_id_ = 0;
+  std::size_t entries_ = 0;
   std::size_t bytes_ = 0;
   CaptureCounts counts_;
 };

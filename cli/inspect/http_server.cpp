@@ -1,4 +1,4 @@
-// Sockets are used only on the calling thread. The site answers on workers, since a send can block.
+// Sockets are used only on the calling thread. The site answers on workers, since it may wait for an image.
 #include "inspect/http_server.hpp"
 
 #include <chrono>
@@ -33,11 +33,11 @@ constexpr std::uint64_t most_body_bytes = std::uint64_t{64} << 20;
 constexpr std::uint32_t most_header_bytes = 64 << 10;
 constexpr std::chrono::seconds patience(60);
 constexpr std::chrono::milliseconds tick(100);
-constexpr std::size_t worker_count = 3;
+constexpr std::size_t worker_count = 8;
 
 class HttpSession : public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(Socket socket, Site& site, asio::thread_pool& workers)
+  HttpSession(Socket socket, Responder& site, asio::thread_pool& workers)
       : socket_(std::move(socket)), deadline_(socket_.get_executor()), site_(site), workers_(workers) {}
 
   void read_header() {
@@ -104,9 +104,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     response_.set("Cross-Origin-Resource-Policy", "same-origin");
     // The rest of the policy is in the page, where the hashes of its script and style are known.
     response_.set("Content-Security-Policy", "frame-ancestors 'none'");
-    if (!response.file_name.empty()) {
-      response_.set(http::field::content_disposition, concat("attachment; filename=", response.file_name));
-    }
+    if (!response.header.empty()) response_.set(std::string(response.header), response.header_value);
     response_.keep_alive(keep_alive);
     response_.body() = std::move(response.body);
     response_.prepare_payload();
@@ -127,7 +125,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   Socket socket_;
   asio::steady_timer deadline_;
-  Site& site_;
+  Responder& site_;
   asio::thread_pool& workers_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
@@ -152,7 +150,7 @@ class HttpServer {
                  concat("cannot serve the page on port ", port, ": ", error.message(), "; choose another with --port"));
   }
 
-  void run(Site& site, const std::function<bool()>& should_stop) {
+  void run(Responder& site, const std::function<bool()>& should_stop) {
     site_ = &site;
     const auto work = asio::make_work_guard(context_);
     while (!should_stop()) {
@@ -174,7 +172,7 @@ class HttpServer {
     });
   }
 
-  Site* site_ = nullptr;
+  Responder* site_ = nullptr;
   asio::io_context context_;
   Acceptor acceptor_{context_};
   bool is_accepting_ = false;
@@ -183,12 +181,12 @@ class HttpServer {
 
 }  // namespace
 
-Result<void> serve_http(std::uint16_t port, const std::function<Result<Site*>(std::uint16_t)>& open_site,
+Result<void> serve_http(std::uint16_t port, const std::function<Result<Responder*>(std::uint16_t)>& open_site,
                         const std::function<bool()>& should_stop) {
   HttpServer server;
   const Result<std::uint16_t> real_port = server.listen(port);
   if (!real_port) return real_port.error();
-  const Result<Site*> site = open_site(*real_port);
+  const Result<Responder*> site = open_site(*real_port);
   if (!site) return site.error();
   server.run(**site, should_stop);
   return {};

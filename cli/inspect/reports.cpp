@@ -17,12 +17,10 @@ namespace {
 
 constexpr std::size_t most_entries_in_update = 20'000;
 constexpr std::size_t most_text_in_update = std::size_t{16} << 20;
-constexpr std::size_t most_bytes_shown = std::size_t{4} << 20;
+constexpr std::size_t most_text_listed = std::size_t{4} << 20;
+/// The page asks for the rest when the message is selected.
+constexpr std::size_t start_listed = 4096;
 constexpr std::size_t most_peers_shown = 100;
-
-double milliseconds_of(std::chrono::system_clock::duration time) {
-  return std::chrono::duration<double, std::milli>(time).count();
-}
 
 /// At most `most` bytes of UTF-8, without splitting a character.
 std::string_view start_of(std::string_view text, std::size_t most) {
@@ -30,43 +28,65 @@ std::string_view start_of(std::string_view text, std::size_t most) {
   return text.substr(0, most);
 }
 
-EntryReport report_of(const Entry& entry) {
-  const std::string_view bytes = entry.bytes;
-  return {.id = entry.id,
-          .time = milliseconds_of(entry.time.time_since_epoch()),
-          .kind = entry.kind,
-          .format = entry.format,
-          .peer = printable(entry.peer),
-          .name = entry.name,
-          .size = bytes.size(),
-          .text = entry.format == Format::bytes ? to_hex(bytes.substr(0, most_bytes_shown))
-                                                : std::string(start_of(bytes, most_bytes_shown)),
-          .cut = bytes.size() > most_bytes_shown,
-          .problem = entry.problem};
+/// The frame that the library's advice names.
+std::optional<Suggestion> suggestion_in(std::string_view advice) {
+  constexpr std::string_view lead = ": try frame=";
+  const std::size_t at = advice.rfind(lead);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = advice.substr(at + lead.size());
+  const std::string_view frame = rest.substr(0, rest.find_first_of("., "));
+  return Suggestion{std::string(frame), plugin_packet_rule(frame)};
 }
 
-PeerReport report_of(const PeerStatus& status) {
+void add_text(EntryReport& report, const Entry& entry) {
+  const std::string_view bytes = entry.bytes;
+  if (entry.format == Format::json) {
+    const std::string_view json = without_trailing_nuls(bytes);
+    const std::string shorter = abridged(json);
+    if (shorter.size() <= most_text_listed) report.text = compacted(shorter, NonFinite::kept).value_or("");
+    if (shorter.size() != json.size()) {
+      report.extent = Extent::abridged;
+    } else if (!report.text.empty() && report.text != bytes) {
+      report.raw = bytes;
+    }
+    if (!report.text.empty()) return;
+  }
+  const bool is_whole = bytes.size() <= (entry.format == Format::text ? most_text_listed : start_listed);
+  const std::size_t size = is_whole ? bytes.size() : start_listed;
+  report.extent = is_whole && entry.format != Format::json ? Extent::whole : Extent::start;
+  report.text = entry.format == Format::bytes ? to_hex(bytes.substr(0, size)) : std::string(start_of(bytes, size));
+}
+
+EntryReport report_of(const Entry& entry) {
+  EntryReport report{.id = entry.id,
+                     .time = milliseconds_of(entry.time),
+                     .kind = entry.kind,
+                     .format = entry.format,
+                     .peer = printable(entry.peer),
+                     .source = entry.source,
+                     .stream = entry.stream,
+                     .ordinal = entry.ordinal,
+                     .name = is_utf8(entry.name) ? entry.name : printable(entry.name),
+                     .size = entry.bytes.size(),
+                     .problem = entry.problem,
+                     .suggestion = suggestion_in(entry.kind == EntryKind::error ? entry.bytes : entry.problem)};
+  add_text(report, entry);
+  return report;
+}
+
+PeerReport report_of(const PeerStatus& status, std::optional<Time> heard) {
+  const std::string advice = advice_on_stream(status.frame, status.held_preview);
   return {.id = status.peer.id(),
           .address = printable(status.peer.address()),
           .messages = status.messages_received,
           .bytes = status.bytes_received,
+          .heard = heard ? std::optional(milliseconds_of(*heard)) : std::nullopt,
           .frame = status.frame,
           .rule = plugin_packet_rule(status.frame),
           .held = status.bytes_held,
           .preview = hex_preview(status.held_preview),
-          .advice = advice_on_stream(status.frame, status.held_preview)};
-}
-
-LinkReport report_of(const LinkStatus& status) {
-  LinkReport report{.state = status.state,
-                    .loopback_only = status.loopback_only,
-                    .last_error = status.last_error ? printable(status.last_error->reason()) : "",
-                    .progress = status.progress,
-                    .peer_count = status.peers.size()};
-  for (std::size_t index = 0; index < std::min(status.peers.size(), most_peers_shown); ++index) {
-    report.peers.push_back(report_of(status.peers[index]));
-  }
-  return report;
+          .advice = advice,
+          .suggestion = suggestion_in(advice)};
 }
 
 /// For a listener, an address that reaches it from this machine.
@@ -84,26 +104,41 @@ std::string peer_address_of(std::string listener, const Address& address) {
 
 }  // namespace
 
-Setup setup_of(const Link& link, const Address& address, std::string_view schema) {
-  return {.address = printable(link.address()),
-          .peer_address = peer_address_of(link.address(), address),
+Setup setup_of(const std::string& name, const Address& address) {
+  return {.address = printable(name),
+          .peer_address = peer_address_of(name, address),
           .is_replay = address.scheme() == "replay",
           .envelope = address.option("envelope") != "never",
-          .schema = std::string(schema)};
+          .tag = printable(address.option("tag").value_or("")),
+          .call_id = printable(address.option("call_id").value_or(""))};
 }
 
-Update update_after(std::uint64_t id, const Link& link, const Capture& capture) {
-  Update update{.now = milliseconds_of(std::chrono::steady_clock::now().time_since_epoch()),
-                .link = report_of(link.status()),
-                .stats = link.stats(),
-                .capture = capture.counts()};
-  const Entries entries = capture.after(id, most_entries_in_update);
-  std::size_t text = 0;
-  for (auto entry = entries.rbegin(); entry != entries.rend() && text < most_text_in_update; ++entry) {
-    text += update.entries.emplace_back(report_of(**entry)).text.size();
+LinkReport report_of(const LinkStatus& status, const Roster& roster) {
+  LinkReport report{.state = status.state,
+                    .loopback_only = status.loopback_only,
+                    .last_error = status.last_error ? printable(status.last_error->reason()) : "",
+                    .progress = status.progress,
+                    .peer_count = status.peers.size()};
+  for (std::size_t index = 0; index < std::min(status.peers.size(), most_peers_shown); ++index) {
+    const PeerStatus& peer = status.peers[index];
+    report.peers.push_back(report_of(peer, roster.last_heard(peer.peer)));
   }
-  std::ranges::reverse(update.entries);
-  return update;
+  return report;
+}
+
+void add_entries(Update& update, const Capture::Excerpt& excerpt) {
+  update.first_id = excerpt.first_id;
+  std::size_t text = 0;
+  for (const SharedEntry& entry : excerpt.entries) {
+    update.more = update.entries.size() == most_entries_in_update || text >= most_text_in_update;
+    if (update.more) break;
+    const EntryReport& report = update.entries.emplace_back(report_of(*entry));
+    text += report.text.size() + report.raw.size();
+  }
+}
+
+Result<std::string> json_of(const Entry& entry) {
+  return compacted(without_trailing_nuls(entry.bytes), NonFinite::kept);
 }
 
 Result<std::string> recording_of(const Entries& entries) {

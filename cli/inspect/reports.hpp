@@ -11,6 +11,7 @@
 #include <waybill/transport/address.hpp>
 
 #include "inspect/capture.hpp"
+#include "inspect/roster.hpp"
 
 namespace waybill::inspect {
 
@@ -19,8 +20,18 @@ struct Setup {
   std::string peer_address{};
   bool is_replay = false;
   bool envelope = true;
+  std::string tag{};
+  std::string call_id{};
   std::string schema{};
+  std::string root_schema{};
 };
+
+struct Suggestion {
+  std::string frame{};
+  std::string rule{};
+};
+
+enum class Extent : std::uint8_t { whole, abridged, start };
 
 struct EntryReport {
   std::uint64_t id = 0;
@@ -28,11 +39,16 @@ struct EntryReport {
   EntryKind kind = EntryKind::received;
   Format format = Format::text;
   std::string peer{};
+  std::uint64_t source = 0;
+  std::uint64_t stream = 0;
+  std::uint64_t ordinal = 0;
   std::string name{};
   std::uint64_t size = 0;
   std::string text{};
-  bool cut = false;
+  std::string raw{};
+  Extent extent = Extent::whole;
   std::string problem{};
+  std::optional<Suggestion> suggestion{};
 };
 
 struct PeerReport {
@@ -40,11 +56,13 @@ struct PeerReport {
   std::string address{};
   std::uint64_t messages = 0;
   std::uint64_t bytes = 0;
+  std::optional<double> heard{};
   std::string frame{};
   std::string rule{};
   std::uint64_t held = 0;
   std::string preview{};
   std::string advice{};
+  std::optional<Suggestion> suggestion{};
 };
 
 struct LinkReport {
@@ -56,19 +74,37 @@ struct LinkReport {
   std::vector<PeerReport> peers{};
 };
 
+struct TimelineReport {
+  double start = 0;
+  double end = 0;
+  double position = 0;
+  double speed = 1;
+  bool playing = false;
+  bool ended = false;
+  bool busy = false;
+};
+
 struct Update {
   double now = 0;
   LinkReport link{};
   LinkStats stats{};
+  std::optional<TimelineReport> timeline{};
   CaptureCounts capture{};
+  std::uint64_t first_id = 1;
   std::vector<EntryReport> entries{};
+  bool more = false;
 };
 
-/// It holds none of the address's secrets.
-Setup setup_of(const Link& link, const Address& address, std::string_view schema);
+/// It holds none of the address's secrets. `name` is the address as `Link::address` gives it.
+Setup setup_of(const std::string& name, const Address& address);
 
-/// Of the entries after `id`, as many of the newest as a page can hold. The page sees any gap in their ids.
-Update update_after(std::uint64_t id, const Link& link, const Capture& capture);
+LinkReport report_of(const LinkStatus& status, const Roster& roster);
+
+/// Gives the update as many of the oldest entries as a page can take at once. The page sees any gap in their ids.
+void add_entries(Update& update, const Capture::Excerpt& excerpt);
+
+/// A message whose format is JSON, whole, as the page reads JSON.
+Result<std::string> json_of(const Entry& entry);
 
 /// The received messages, as a file for `replay:`.
 Result<std::string> recording_of(const Entries& entries);

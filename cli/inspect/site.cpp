@@ -1,7 +1,8 @@
 #include "inspect/site.hpp"
 
 #include <algorithm>
-#include <span>
+#include <array>
+#include <chrono>
 #include <utility>
 
 #include <waybill/json.hpp>
@@ -13,6 +14,11 @@
 
 namespace waybill::inspect {
 namespace {
+
+constexpr std::string_view json_type = "application/json";
+constexpr std::string_view file_type = "application/octet-stream";
+/// Short, since a wait holds up the end of the program.
+constexpr std::chrono::milliseconds wait_for_newest(300);
 
 /// Empty if it is absent. No parameter of this site needs escaping.
 std::string_view parameter(std::string_view target, std::string_view name) {
@@ -46,25 +52,71 @@ bool is_token(std::string_view given, std::string_view token) {
   return difference == 0;
 }
 
-Response bad_request(const Error& error) { return {400, error.message() + "\n"}; }
-
-Response response_of(Result<std::string> body, std::string_view type, std::string_view file_name = {}) {
-  return body ? Response{200, std::move(*body), type, file_name} : Response{500, body.error().message() + "\n"};
+/// The position of a parameter among its possible words, which are in the order of the enumerators.
+template <class Enum, std::size_t Count>
+Result<Enum> word_parameter(std::string_view target, std::string_view name,
+                            const std::array<std::string_view, Count>& words) {
+  const std::string_view text = parameter(target, name);
+  const auto found = std::ranges::find(words, text);
+  if (found != words.end()) return static_cast<Enum>(found - words.begin());
+  return Error(ErrorCode::invalid_argument, concat(name, " must be ", listed(words, "or"), ", not ", in_quotes(text)));
 }
 
-/// To every peer if `peer` is null.
-Result<void> send_as(std::string_view format, Link& link, const Peer* peer, std::string_view message) {
-  const auto bytes = std::as_bytes(std::span(message));
-  if (format == "json") return peer ? link.send_json_to(*peer, message) : link.send_json(message);
-  if (format == "text") return peer ? link.send_text_to(*peer, message) : link.send_text(message);
-  if (format == "bytes") return peer ? link.send_bytes_to(*peer, bytes) : link.send_bytes(bytes);
-  return Error(ErrorCode::invalid_argument, concat("format must be json, text or bytes, not ", in_quotes(format)));
+/// The page writes a name in hexadecimal, which needs no escaping.
+std::string text_parameter(std::string_view target, std::string_view name) {
+  const std::string_view digits = parameter(target, name);
+  std::string text;
+  for (std::size_t at = 0; at + 1 < digits.size(); at += 2) {
+    text += static_cast<char>((hex_value(digits[at]) * 16) + hex_value(digits[at + 1]));
+  }
+  return text;
+}
+
+Response response_of(Result<std::string> body, std::string_view type, std::string_view header = {},
+                     std::string value = {}) {
+  if (!body) return {500, body.error().message() + "\n"};
+  return {200, std::move(*body), type, header, std::move(value)};
+}
+
+Response download_of(Result<std::string> body, std::string_view file_name) {
+  return response_of(std::move(body), file_type, "Content-Disposition", concat("attachment; filename=", file_name));
+}
+
+/// As JSON if it is that, unless `raw`.
+Response message_of(const Entry& entry, bool raw) {
+  const auto time = std::chrono::duration_cast<std::chrono::microseconds>(entry.time.time_since_epoch());
+  return response_of(entry.format == Format::json && !raw ? json_of(entry) : entry.bytes, file_type, "Waybill-Entry",
+                     concat(entry.id, ' ', entry.ordinal, ' ', time.count()));
+}
+
+Result<Response> send(Feed& feed, const Request& request) {
+  constexpr std::array<std::string_view, 3> formats{"json", "text", "bytes"};
+  const Result<Format> format = word_parameter<Format>(request.target, "format", formats);
+  if (!format) return format.error();
+  const Result<std::uint64_t> peer = number_parameter(request.target, "peer");
+  if (!peer) return peer.error();
+  const std::string assumed_class = text_parameter(request.target, "class");
+  Order order{*format, request.body, *peer, assumed_class, parameter(request.target, "check") != "0"};
+  if (const std::optional<double> by = parse_number(parameter(request.target, "by"))) {
+    order.deadline = *by;
+  }
+  const Result<Receipt> receipt = feed.send(order);
+  if (!receipt) return receipt.error();
+  return response_of(to_json(*receipt), json_type);
+}
+
+Result<Response> control(Feed& feed, std::string_view target) {
+  constexpr std::array<std::string_view, 5> actions{"play", "pause", "forward", "back", "seek"};
+  const auto action = word_parameter<Command::Action>(target, "action", actions);
+  if (!action) return action.error();
+  const Result<void> done = feed.control({*action, parse_number(parameter(target, "amount")).value_or(0)});
+  return done ? Result<Response>(Response{}) : done.error();
 }
 
 }  // namespace
 
-Site::Site(Link& link, Capture& capture, Setup setup, std::string token)
-    : link_(link), capture_(capture), setup_(std::move(setup)), token_(std::move(token)) {}
+Site::Site(Feed& feed, Capture& capture, Setup setup, std::string token)
+    : feed_(feed), capture_(capture), setup_(std::move(setup)), token_(std::move(token)) {}
 
 std::optional<Response> Site::refusal(const Request& request) const {
   if (!is_loopback(request.host)) return Response{403, "The inspector answers only to 127.0.0.1 and localhost.\n"};
@@ -79,42 +131,55 @@ std::optional<Response> Site::refusal(const Request& request) const {
 
 Response Site::respond(const Request& request) {
   const std::string_view path = std::string_view(request.target).substr(0, request.target.find('?'));
-  const std::string_view method = path == "/send" ? "POST" : "GET";
+  const bool is_action = path == "/send" || path == "/read" || path == "/pause" || path == "/timeline";
+  const std::string_view method = is_action ? "POST" : "GET";
   if (request.method != method) return {405, concat("This takes only ", method, ".\n")};
-  if (method == "GET") return get(path, request);
-  const Result<void> sent = send(request);
-  return sent ? Response{} : bad_request(sent.error());
+  Result<Response> response = is_action ? post(path, request) : get(path, request.target);
+  return response ? std::move(*response) : Response{400, response.error().message() + "\n"};
 }
 
-Response Site::get(std::string_view path, const Request& request) const {
-  constexpr std::string_view json = "application/json";
-  constexpr std::string_view file = "application/octet-stream";
-  if (path == "/") return {200, std::string(page()), "text/html; charset=utf-8"};
-  if (path == "/setup") return response_of(to_json(setup_), json);
-  if (path == "/capture.log") return response_of(recording_of(capture_.after(0)), file, "capture.log");
-  if (path == "/capture.jsonl") return response_of(json_lines_of(capture_.after(0)), file, "capture.jsonl");
-  if (path != "/update") return {404, "There is nothing here.\n"};
-  const Result<std::uint64_t> after = number_parameter(request.target, "after");
-  return after ? response_of(to_json(update_after(*after, link_, capture_)), json) : bad_request(after.error());
-}
-
-Result<void> Site::send(const Request& request) {
-  const std::string_view format = parameter(request.target, "format");
-  const Result<std::string> message = format == "json" ? compacted(request.body, NonFinite::kept) : request.body;
-  if (!message) return message.error();
-  const Result<std::uint64_t> id = number_parameter(request.target, "peer");
+Result<Response> Site::get(std::string_view path, std::string_view target) const {
+  if (path == "/") return Response{200, std::string(page()), "text/html; charset=utf-8"};
+  if (path == "/setup") return response_of(to_json(setup_), json_type);
+  if (path == "/update") return update(target);
+  if (path == "/newest") return newest(target);
+  if (path == "/capture.log") return download_of(recording_of(capture_.after(0).entries), "capture.log");
+  if (path == "/capture.jsonl") return download_of(json_lines_of(capture_.after(0).entries), "capture.jsonl");
+  if (path != "/message") return Response{404, "There is nothing here.\n"};
+  const Result<std::uint64_t> id = number_parameter(target, "id");
   if (!id) return id.error();
+  if (const SharedEntry entry = capture_.find(*id)) return message_of(*entry, parameter(target, "raw") == "1");
+  return Response{410, "The rest of this message has made room for newer ones. Pausing keeps the last few.\n"};
+}
 
-  // A link would queue or drop such a message, and the user would take it for sent.
-  const std::vector<Peer> peers = link_.peers();
-  if (peers.empty()) return Error(ErrorCode::connection, "No peer is connected, so nothing was sent.");
-  const auto found = std::ranges::find(peers, *id, &Peer::id);
-  const Peer* peer = found == peers.end() ? nullptr : &*found;
-  if (*id != 0 && !peer) return Error(ErrorCode::connection, "That peer has left, so nothing was sent.");
+Result<Response> Site::update(std::string_view target) const {
+  const Result<std::uint64_t> after = number_parameter(target, "after");
+  if (!after) return after.error();
+  Update update = feed_.status();
+  update.capture = capture_.counts();
+  add_entries(update, parameter(target, "paused") == "1" ? capture_.paused_after(*after) : capture_.after(*after));
+  update.now = milliseconds_of(std::chrono::system_clock::now());
+  return response_of(to_json(update), json_type);
+}
 
-  Result<void> sent = send_as(format, link_, peer, *message);
-  if (sent) capture_.add_sent(peer ? peer->address() : "all peers", *message);
-  return sent;
+Result<Response> Site::newest(std::string_view target) const {
+  const Result<std::uint64_t> stream = number_parameter(target, "stream");
+  const Result<std::uint64_t> after = number_parameter(target, "after");
+  if (!stream || !after) return (stream ? after : stream).error();
+  const SharedEntry entry = capture_.await_newest(*stream, *after, wait_for_newest);
+  return entry ? message_of(*entry, false) : Response{204};
+}
+
+Result<Response> Site::post(std::string_view path, const Request& request) {
+  if (path == "/send") return send(feed_, request);
+  if (path == "/timeline") return control(feed_, request.target);
+  if (path == "/pause") {
+    capture_.set_paused(parameter(request.target, "on") == "1");
+    return Response{};
+  }
+  Result<std::string> json = compacted(request.body, NonFinite::kept);
+  if (!json) return json.error();
+  return response_of(std::move(json), json_type);
 }
 
 }  // namespace waybill::inspect

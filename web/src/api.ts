@@ -1,24 +1,40 @@
-// The server's side of the page. The shapes mirror cli/inspect/reports.hpp.
+// The server's side of the page. The shapes mirror cli/inspect/reports.hpp and sending.hpp.
+import { hexOfBytes } from "./data/words";
 
 export type Format = "json" | "text" | "bytes";
+export type Bytes = Uint8Array<ArrayBuffer>;
 
-export interface Entry {
+/** The frame that the bytes would fit, and ObjectDeliverer's name for it. */
+export interface Suggestion {
+  frame: string;
+  rule: string;
+}
+
+export interface EntryReport {
   /** Rises by one for each entry that the server made. */
   id: number;
-  /** Milliseconds since 1970. */
+  /** Milliseconds since 1970, or since the start of a recording that has no dates. */
   time: number;
   kind: "received" | "sent" | "error" | "connected" | "disconnected" | "skipped";
   format: Format;
   peer: string;
-  /** The class that the envelope or the address names, or empty. */
+  /** Tells peers apart. A peer that comes back on another port keeps its number. */
+  source: number;
+  /** Entries of one kind, format, class and source share a stream, in which `ordinal` counts them. */
+  stream: number;
+  ordinal: number;
+  /** The class that the message or the address names, or empty. */
   name: string;
   size: number;
-  /** The message, in hexadecimal if its format is `bytes`; or the words of an error. */
+  /** JSON on one line with no comments, text, or bytes in hexadecimal; or the words of an error. */
   text: string;
-  /** Whether `text` is only the start of the message. */
-  cut: boolean;
-  /** Why a message that starts like JSON is not JSON. */
+  /** JSON as it came, if it is whole and that is not `text`. */
+  raw: string;
+  /** An abridged `text` is JSON with its long base64 cut. The `start` of JSON cannot be read. */
+  extent: "whole" | "abridged" | "start";
+  /** Why a message that looks like JSON is not JSON. */
   problem: string;
+  suggestion?: Suggestion | null;
 }
 
 export interface PeerReport {
@@ -26,6 +42,8 @@ export interface PeerReport {
   address: string;
   messages: number;
   bytes: number;
+  /** When its last message came. */
+  heard?: number | null;
   frame: string;
   /** ObjectDeliverer's name for the frame. */
   rule: string;
@@ -33,6 +51,7 @@ export interface PeerReport {
   held: number;
   preview: string;
   advice: string;
+  suggestion?: Suggestion | null;
 }
 
 export interface LinkReport {
@@ -60,12 +79,31 @@ export interface CaptureReport {
   errors: number;
 }
 
+/** Its times are like those of entries. */
+export interface TimelineReport {
+  start: number;
+  end: number;
+  position: number;
+  /** 0 is as fast as the file can be read. */
+  speed: number;
+  playing: boolean;
+  ended: boolean;
+  /** Whether a step or a seek is under way. */
+  busy: boolean;
+}
+
 export interface Update {
+  /** The server's clock. */
   now: number;
   link: LinkReport;
   stats: Stats;
+  timeline?: TimelineReport | null;
   capture: CaptureReport;
-  entries: Entry[];
+  /** Entries before this one are of another part of the recording. */
+  first_id: number;
+  /** The oldest of those that were asked for, and whether there are more. */
+  entries: EntryReport[];
+  more: boolean;
 }
 
 export interface Setup {
@@ -75,32 +113,120 @@ export interface Setup {
   is_replay: boolean;
   /** Whether new messages get an envelope. */
   envelope: boolean;
-  /** JSON text, or empty. */
+  /** The keys that name a message's class, and that pair a call with its answer. Each may be empty. */
+  tag: string;
+  call_id: string;
+  /** The library's schema of all the classes of `--schema`, and of a root that has no name. Each may be empty. */
   schema: string;
+  root_schema: string;
 }
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
+export interface Misfit {
+  path: string;
+  reason: string;
+  /** In characters of the compact JSON, from 1. */
+  column: number;
+}
 
-export function urlOf(path: string, parameters: Record<string, string> = {}): string {
-  return `${path}?${new URLSearchParams({ ...parameters, token }).toString()}`;
+export interface Receipt {
+  /** With a misfit, nothing was sent. */
+  verdict: { checked: boolean; misfit?: Misfit | null };
+  sent: string[];
+  refused: { peer: string; reason: string }[];
+}
+
+export interface Order {
+  format: Format;
+  body: string | Bytes;
+  /** A peer's id, or 0 for all. */
+  peer: string;
+  /** The class to check JSON against if it names none. */
+  assumedClass: string;
+  check: boolean;
+}
+
+/** A whole message. */
+export interface Frame {
+  id: number;
+  ordinal: number;
+  time: number;
+  bytes: Bytes;
+}
+
+/** Milliseconds within which the server must act on a send, and within which it must answer. */
+const limits = { toAct: 3000, toAnswer: 4000 };
+
+export const token = new URLSearchParams(location.search).get("token") ?? "";
+/** What to add to the page's clock to get the server's, or a little less. */
+let clockOffset = 0;
+
+export function urlOf(path: string, parameters: Record<string, string | number> = {}): string {
+  const pairs = Object.entries<string | number>({ ...parameters, token }).map(([name, value]) => [name, String(value)]);
+  return `${path}?${new URLSearchParams(pairs).toString()}`;
 }
 
 async function request(url: string, options: RequestInit = {}): Promise<Response> {
   const response = await fetch(url, options).catch(() => undefined);
+  if (options.signal?.aborted) throw new Error("waybill inspect is not answering. This will not be sent later.");
   if (!response) throw new Error("waybill inspect does not answer, so it has probably stopped.");
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
+}
+
+function post(url: string, body: BodyInit = ""): Promise<Response> {
+  return request(url, { method: "POST", body, signal: AbortSignal.timeout(limits.toAnswer) });
 }
 
 export async function fetchSetup(): Promise<Setup> {
   return (await (await request(urlOf("/setup"))).json()) as Setup;
 }
 
-export async function fetchUpdate(after: number): Promise<Update> {
-  return (await (await request(urlOf("/update", { after: String(after) }))).json()) as Update;
+/** With `paused`, of the entries that `keepForPause` kept. */
+export async function fetchUpdate(after: number, paused = false): Promise<Update> {
+  const response = await request(urlOf("/update", { after, paused: Number(paused) }));
+  const arrived = performance.now();
+  const update = (await response.json()) as Update;
+  clockOffset = update.now - arrived;
+  return update;
 }
 
-/** `peer` is a peer's id, or 0 for all. */
-export async function sendMessage(format: Format, peer: string, body: BodyInit): Promise<void> {
-  await request(urlOf("/send", { format, peer }), { method: "POST", body });
+async function frameOf(response: Response): Promise<Frame> {
+  const [id = 0, ordinal = 0, microseconds = 0] = response.headers.get("Waybill-Entry")?.split(" ").map(Number) ?? [];
+  return { id, ordinal, time: microseconds / 1000, bytes: new Uint8Array(await response.arrayBuffer()) };
+}
+
+/** JSON comes as an entry's `text` does, unless `raw`. */
+export async function fetchMessage(id: number, raw = false): Promise<Frame> {
+  return frameOf(await request(urlOf("/message", { id, raw: Number(raw) })));
+}
+
+/** Waits a moment for the stream to have a message with an id above `after`. */
+export async function fetchNewest(stream: number, after: number): Promise<Frame | undefined> {
+  const response = await request(urlOf("/newest", { stream, after }));
+  return response.status === 204 ? undefined : frameOf(response);
+}
+
+/** The page has no reader of its own for what people type. Throws the library's reason. */
+export async function readJson(text: string): Promise<string> {
+  return (await post(urlOf("/read"), text)).text();
+}
+
+export async function sendMessage({ format, body, peer, assumedClass, check }: Order): Promise<Receipt> {
+  const by = Math.floor(performance.now() + clockOffset + limits.toAct);
+  const name = hexOfBytes(new TextEncoder().encode(assumedClass));
+  const response = await post(urlOf("/send", { format, peer, class: name, check: Number(check), by }), body);
+  return (await response.json()) as Receipt;
+}
+
+/** Has the server keep what it holds now, so that a paused page can still open its messages, and be reloaded. */
+export async function keepForPause(on: boolean): Promise<void> {
+  await post(urlOf("/pause", { on: Number(on) }));
+}
+
+/** `amount` is the speed to play at, or the milliseconds from the start to seek. */
+export async function controlTimeline(
+  action: "play" | "pause" | "forward" | "back" | "seek",
+  amount = 0,
+): Promise<void> {
+  await post(urlOf("/timeline", { action, amount: amount.toFixed(6) }));
 }

@@ -1,14 +1,17 @@
 // Joins the panels, and gives them updates and keys.
-import type { Entry, Setup, Update } from "./api";
-import { Detail, viewNames } from "./detail";
-import { element, fill, notice } from "./dom";
-import { Footer } from "./footer";
-import { Guidance } from "./guidance";
-import { Header } from "./header";
-import { List } from "./list";
-import { isMessage, Log } from "./log";
-import { Plot } from "./plot";
-import { Sender } from "./sender";
+import { fetchUpdate, keepForPause, type Setup, type Update } from "./api";
+import { Log } from "./data/log";
+import { Detail, viewNames } from "./panels/detail";
+import { Footer } from "./panels/footer";
+import { Guidance } from "./panels/guidance";
+import { Header, type Absence } from "./panels/header";
+import { List } from "./panels/list";
+import { Plot } from "./panels/plot";
+import { Timeline } from "./panels/timeline";
+import { Watch } from "./panels/watch";
+import { remember } from "./saved";
+import { Sender } from "./send/sender";
+import { element, filler, fill, notice } from "./widgets/dom";
 
 const rowsForKey: Record<string, number | undefined> = {
   ArrowUp: -1,
@@ -19,34 +22,58 @@ const rowsForKey: Record<string, number | undefined> = {
   End: Infinity,
 };
 
+const absences: Record<Absence, string> = {
+  stopped: "waybill inspect has stopped. What is listed stays here; a new run prints a new URL to open.",
+  silent: "waybill inspect is not answering. It may be suspended, as by Ctrl-Z. Nothing is sent until it answers.",
+};
+
+/** A page that has just opened shows nothing until it has what the server holds, which takes at most this many. */
+const mostFirstUpdates = 6;
+
 export class App {
-  private readonly log = new Log();
-  private readonly plot = new Plot(this.log);
+  private readonly log: Log;
+  private readonly plot: Plot;
+  private readonly watch = new Watch();
+  private readonly timeline = new Timeline(() => this.list.track());
   private readonly banner = element("div", { class: "banner", role: "alert" });
+  private readonly fillBanner = filler(this.banner);
   private readonly header: Header;
   private readonly guidance: Guidance;
   private readonly list: List;
   private readonly detail: Detail;
   private readonly sender: Sender;
   private readonly footer: Footer;
+  private readonly saved: { clearedAt: number; pausedAt: number | undefined } | undefined;
+  private firstUpdates = 0;
   private dropped = 0;
 
   constructor(private readonly setup: Setup) {
-    const edit = (entry: Entry): void => this.sender.edit(entry);
+    this.saved = remember("app", () => ({ clearedAt: this.log.clearedAt, pausedAt: this.list.pausedAt }));
+    this.log = new Log(setup, this.saved?.clearedAt);
+    this.plot = new Plot(this.log, () => this.list.entries);
     this.sender = new Sender(setup, this.log);
     this.header = new Header(setup, () => this.sender.open());
-    this.guidance = new Guidance(setup);
-    this.detail = new Detail(this.log, this.plot, setup.is_replay ? undefined : edit);
-    this.footer = new Footer(!setup.is_replay);
+    this.guidance = new Guidance(setup, this.log);
+    this.detail = new Detail({
+      log: this.log,
+      plot: this.plot,
+      watch: this.watch,
+      sender: setup.is_replay ? undefined : this.sender,
+      entries: () => this.list.entries,
+      select: (entry) => this.list.reveal(entry),
+    });
+    this.footer = new Footer();
     this.list = new List(this.log, this.guidance, {
-      select: (entry) => this.detail.show(entry, this.list.entries),
+      select: (entry) => this.detail.show(entry),
       change: () => this.refreshList(),
+      togglePause: () => this.togglePause(),
     });
 
-    const left = element("div", "column", this.list.root, this.plot.root);
+    const left = element("div", "column", this.list.root, element("div", "dock", this.watch.root, this.plot.root));
     const right = element("div", "column", this.detail.root, this.sender.root);
     document.title = `${setup.address} · Waybill`;
-    fill(document.body, this.header.root, this.banner, element("main", {}, left, right), this.footer.root);
+    const main = element("main", {}, left, right);
+    fill(document.body, this.header.root, this.banner, this.timeline.root, main, this.footer.root);
     document.addEventListener("keydown", (event) => {
       if (this.handleKey(event)) event.preventDefault();
     });
@@ -56,25 +83,61 @@ export class App {
     return this.log.lastId;
   }
 
-  update(update: Update): void {
-    fill(this.banner);
-    this.log.add(update.entries);
-    this.dropped = update.stats.dropped;
-    this.header.update(update);
-    this.guidance.update(update.link, update.now, this.log.hasReceived);
-    this.sender.update(update.link.peers);
-    if (update.link.peer_count > 1) this.list.root.classList.add("many-peers");
-    this.plot.add(update.entries, this.list.paused);
-    this.refreshList();
-    const first = this.detail.isEmpty ? this.list.shown.findLast(isMessage) : undefined;
-    if (first) this.list.mark(first);
+  /** Comes before the first update. */
+  async restorePause(): Promise<void> {
+    const pausedAt = this.saved?.pausedAt;
+    if (pausedAt === undefined) return;
+    const kept = new Log(this.setup, this.log.clearedAt);
+    for (let more = true; more;) {
+      const update = await fetchUpdate(kept.lastId, true);
+      const entries = update.entries.filter(({ id }) => id <= pausedAt);
+      kept.add({ ...update, entries });
+      more = update.more && entries.length === update.entries.length;
+    }
+    this.list.freeze(kept.entries, pausedAt);
+    this.plot.setPaused(true);
+    this.watch.setPaused(true);
   }
 
-  showStopped(): void {
-    this.header.showStopped();
-    if (this.banner.hasChildNodes()) return;
-    const text = "waybill inspect has stopped. What is listed stays here; a new run prints a new URL to open.";
-    fill(this.banner, notice("bad", text));
+  update(update: Update): void {
+    const entries = this.log.add(update);
+    this.plot.add(entries);
+    this.watch.add(entries, update.first_id);
+    if (update.more && this.log.isCatchingUp && ++this.firstUpdates < mostFirstUpdates) return;
+    this.log.isCatchingUp = false;
+
+    this.fillBanner(undefined, () => []);
+    this.dropped = update.stats.dropped;
+    this.header.update(update);
+    this.timeline.update(update.timeline ?? undefined);
+    this.guidance.update(update.link, update.now);
+    this.sender.update(update.link.peers);
+    this.footer.showKeys(update.timeline ? "timeline" : this.setup.is_replay ? "replay" : "link");
+    this.list.start(!update.timeline);
+    this.refreshList();
+    this.detail.refresh();
+  }
+
+  showAbsence(absence: Absence): void {
+    this.header.showAbsence(absence);
+    this.sender.showAbsence();
+    this.timeline.root.inert = true;
+    this.fillBanner(absence, () => [notice(absence === "stopped" ? "bad" : "warning", absences[absence])]);
+  }
+
+  private togglePause(): void {
+    if (!this.timeline.root.hidden) {
+      this.timeline.toggle();
+      return;
+    }
+    const pauses = this.list.pausedAt === undefined;
+    if (pauses) this.list.freeze([...this.log.entries], this.log.lastId);
+    else this.list.resume();
+    this.plot.setPaused(pauses);
+    this.watch.setPaused(pauses);
+    // The banner tells of a server that is not there.
+    keepForPause(pauses).catch(() => undefined);
+    this.refreshList();
   }
 
   private refreshList(): void {
@@ -82,18 +145,19 @@ export class App {
     this.footer.update(this.log, this.list, this.dropped);
   }
 
-  private handleKey({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-    if (ctrlKey || metaKey || altKey) return false;
+  private handleKey({ key, target, ctrlKey, metaKey, altKey, isComposing }: KeyboardEvent): boolean {
+    if (ctrlKey || metaKey || altKey || isComposing) return false;
     const rows = rowsForKey[key];
-    const inSearch = target === this.list.search;
+    const inSearch = target === this.list.filter.search;
     if (key === "Escape" || (inSearch && (key === "Enter" || key === "ArrowDown"))) {
       if (!inSearch) this.sender.close();
       this.list.scroller.focus();
       return true;
     }
-    if ((target as Element).matches("input, select, textarea")) return false;
+    // Whoever is in the sender means to type, wherever the cursor happens to be.
+    if ((target as Element).closest("input:not([type=range]), select, textarea, .sender")) return false;
     if (rows !== undefined) {
-      if ((target as Element).closest(".body, .menu")) return false;
+      if ((target as Element).closest(".body, .menu, [type=range]")) return false;
       this.list.move(rows);
       return true;
     }
@@ -103,10 +167,11 @@ export class App {
   private handleShortcut(key: string): boolean {
     const view = viewNames[Number(key) - 1];
     if (view) this.detail.choose(view);
-    else if (key === "/") this.list.search.focus();
-    else if (key === "p") this.list.togglePause();
+    else if (key === "/") this.list.filter.search.focus();
+    else if (key === "p") this.togglePause();
     else if (key === "e") this.detail.editSelected();
     else if (key === "s" && !this.setup.is_replay) this.sender.open();
+    else if ((key === "," || key === ".") && !this.timeline.root.hidden) this.timeline.step(key === "," ? -1 : 1);
     else return false;
     return true;
   }

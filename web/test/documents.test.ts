@@ -2,45 +2,56 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import type { Entry } from "../src/api";
-import { changesBetween } from "../src/changes";
-import { bodyOf, parse, pathText, write } from "../src/json";
-import { Log } from "../src/log";
-import { Schema, untitled } from "../src/schema";
-import { Series } from "../src/series";
-import { bytesOfHex, sizeText, visible } from "../src/words";
+import { changesBetween } from "../src/data/changes";
+import type { Entry } from "../src/data/entry";
+import { findImages } from "../src/data/images";
+import { bodyOf, parse, pathText, valuesAround, write } from "../src/data/json";
+import { Log } from "../src/data/log";
+import { checkFile, pixelsOf } from "../src/data/pixels";
+import { fitOf, padded, ticksOf } from "../src/data/scale";
+import { bodyText, Finder, numbersOf } from "../src/data/scan";
+import { Series, thinned } from "../src/data/series";
+import { bytesOfHex, edited, readable, sizeText, stopwatch, visible } from "../src/data/words";
 
-function entry(id: number, name: string, text = "{}"): Entry {
-  return { id, name, text, time: id, kind: "received", format: "json", peer: "", size: 0, cut: false, problem: "" };
+function entry(id: number, name: string, text = "{}", rest: Partial<Entry> = {}): Entry {
+  const plain = { peer: "a", source: 1, stream: 1, ordinal: id, missed: 0, size: 0, raw: "", problem: "" };
+  return { id, name, text, time: id, kind: "received", format: "json", extent: "whole", ...plain, ...rest };
+}
+
+function logOf(setup = { address: "tcp://:1", call_id: "" }): { log: Log; add: (...entries: Entry[]) => void } {
+  const log = new Log(setup);
+  log.isCatchingUp = false;
+  return { log, add: (...entries) => log.add({ entries, first_id: 1 }) };
 }
 
 test("JSON keeps the text of numbers and strings, and the order and repeats of keys", () => {
-  const text = String.raw`{"b":18446744073709551615,"2":1.50,"1":-0,"b":[1E+2,"\u00e9\n"],"__proto__":{},"":null}`;
+  const long = `[${"1.0,".repeat(9000)}2]`;
+  const text = String.raw`{"b":18446744073709551615,"2":1.50,"b":[1E+2,"\u00e9\\",[],-nan(ind)],"__proto__":{},"":${long}}`;
   assert.equal(write(parse(text)), text);
-  assert.equal(write(parse(write(parse(text), "  "))), text);
+  const finder = new Finder(text);
+  const found = [["2"], ["b", 1], ["b", 3], ["b", 4], ["", 9000], ["2", "x"]].map((path) => finder.find(path));
+  assert.deepEqual(found, ["1.50", String.raw`"\u00e9\\"`, "-nan(ind)", undefined, "2", undefined]);
+  assert.deepEqual([...numbersOf("[0,255,-1.5e1,null,12345678901,7]")], [0, 255, -15, NaN, 12345678901, 7]);
 });
 
-test("JSON may be written as Unreal and people write it", () => {
-  assert.equal(write(parse('\ufeff{\r\n\t"a": [ -nan(ind), inf, ], // b\n /* c */ }\0')), '{"a":[-nan(ind),inf]}');
-});
-
-test("malformed JSON is refused with its place", () => {
-  assert.throws(() => parse('{\n  "a": 1\n  "b": 2}'), /Line 3, column 3: expected "," or "}"/);
-  for (const text of ["", "{", '"a', '"\\x"', "[1 2]", "01", "{a:1}", "[,]", "1 1", "[".repeat(1e5)]) {
-    assert.throws(() => parse(text), /expected/, text.slice(0, 9));
-  }
+test("an offset leads to the value that holds it", () => {
+  const text = '{"a":[1,{"bb":22}],"c":3}';
+  const innermost = (part: string): string => write(valuesAround(parse(text), text.indexOf(part)).at(-1) ?? parse("0"));
+  assert.deepEqual(["{", "1", "22", '"bb"', '{"bb', "3"].map(innermost), [text, "1", "22", "22", '{"bb":22}', "3"]);
 });
 
 test("only an envelope is unwrapped", () => {
-  assert.equal(write(bodyOf(parse('{"Body":{"a":1},"$id":"1","Type":"T"}'))), '{"a":1}');
-  for (const text of ['{"Type":"T","Body":1}', '{"Type":1,"Body":{}}', '{"Type":"T","Body":{},"More":1}']) {
-    assert.equal(write(bodyOf(parse(text))), text);
+  for (const unwrap of [bodyText, (text: string) => write(bodyOf(parse(text)))]) {
+    assert.equal(unwrap('{"Body":{"a":1},"$id":"1","Type":"T"}'), '{"a":1}');
+    for (const text of ['{"Type":"T","Body":1}', '{"Type":1,"Body":{}}', '{"Type":"T","Body":{},"More":1}']) {
+      assert.equal(unwrap(text), text);
+    }
   }
 });
 
 test("changes are the innermost differences, to the last digit", () => {
-  const before = parse('{"same":1,"id":9007199254740992,"list":[1,{"a":2},3],"gone":0,"kind":[]}');
-  const after = parse('{"id":9007199254740993,"same":1,"list":[1,{"a":5}],"kind":{},"new":"x"}');
+  const before = parse('{"same":"\\u00e9","id":9007199254740992,"list":[1,{"a":2},3],"gone":0,"kind":[]}');
+  const after = parse('{"id":9007199254740993,"same":"é","list":[1,{"a":5}],"kind":{},"new":"x"}');
   const changes = changesBetween(before, after).map(
     (change) =>
       `${pathText(change.path)} ${change.before ? write(change.before) : "-"} ${change.after ? write(change.after) : "-"}`,
@@ -55,77 +66,127 @@ test("changes are the innermost differences, to the last digit", () => {
   ]);
 });
 
-test("a schema's class has its bases' fields and its defaults, and may hold itself", () => {
-  const schema = new Schema(
-    parse(`{"title":"Root","type":"object","properties":{"self":{"$ref":"#"}},"$defs":{
-      "Gear":{"enum":["Drive","Park"]},
-      "Base":{"properties":{"serial":{"type":"integer","default":9007199254740993},"name":{"type":"string"}}},
-      "Car":{"allOf":[{"$ref":"#/$defs/Base"}],"properties":{"name":{"default":"car"},"gear":{"$ref":"#/$defs/Gear"},
-        "tags":{"type":"array"},"towed":{"anyOf":[{"type":"null"},{"$ref":"#/$defs/Car"}]}}}}}`),
-  );
-  const example = (name: string): string => write(schema.example(name) ?? parse("0"));
-  assert.deepEqual([...schema.classes.keys()], ["Root", "Base", "Car"]);
-  assert.equal(example("Root"), '{"self":null}');
-  assert.equal(example("Car"), '{"serial":9007199254740993,"name":"car","gear":"Drive","tags":[],"towed":null}');
-  assert.equal(schema.ruleFor("Car", ["towed", "gear"]).choices?.length, 2);
-  assert.equal(schema.ruleFor("Car", ["serial"]).isInteger, true);
-});
-
-test("pointers and abstract classes are not offered, and a version is sent", () => {
-  const schema = new Schema(
-    parse(`{"components":{"schemas":{
-      "Sensor":{"x-abstract":true,"properties":{"id":{"type":"integer","minimum":1}}},
-      "Lidar":{"allOf":[{"$ref":"Sensor"}],"properties":{},"x-version":3},
-      "SensorPointer":{"anyOf":[{"properties":{"Type":{"const":"Lidar"},"Body":{"$ref":"Lidar"}}},{"type":"null"}]},
-      "Rig":{"properties":{"eye":{"$ref":"#/components/schemas/SensorPointer"}}}}}}`),
-  );
-  assert.deepEqual([...schema.classes.keys()], ["Lidar", "Rig"]);
-  assert.equal(write(schema.example("Rig") ?? parse("0")), '{"eye":{"Type":"Lidar","Body":{"$version":3,"id":1}}}');
-});
-
-test("a root with fields and no title is offered too", () => {
-  const schema = new Schema(parse('{"type":"object","properties":{"on":{"type":"boolean"}}}'));
-  assert.equal(write(schema.example(untitled) ?? parse("0")), '{"on":false}');
-});
-
-test("a list has the least items that its schema allows, however many that asks for", () => {
-  const list = (least: string): string => `{"type":"array","minItems":${least},"items":{"type":"integer","maximum":9}}`;
-  const schema = new Schema(parse(`{"title":"A","properties":{"few":${list("3")},"many":${list("1e18")}}}`));
-  assert.match(write(schema.example("A") ?? parse("0")), /^\{"few":\[0,0,0\],"many":\[[0,]{9,5000}\]\}$/);
-  assert.deepEqual(schema.ruleFor("A", ["few", 1]).maximum, parse("9"));
-});
-
 test("the log is bounded in entries and in text, keeps a rare class, and counts what it lacks", () => {
   for (const [text, total, most] of [
-    ["{}", 200_000, 32_000],
-    ["x".repeat(1e6), 200, 40],
+    ["{}", 100_000, 32_000],
+    ["1".repeat(1e6), 200, 40],
   ] as const) {
-    const log = new Log();
-    log.add([entry(1, "Rare")]);
+    const { log, add } = logOf();
+    add(entry(1, "Rare"));
     for (let id = 2; id <= total; id++) {
-      log.add([entry(id, "Flood", text)]);
+      add(entry(id, "Flood", text));
       assert.ok(log.entries.length <= most);
     }
     assert.equal(log.entries.length + log.discarded, total);
     assert.equal(log.entries.at(-1)?.id, total);
     if (text === "{}") assert.equal(log.entries[0]?.name, "Rare");
-    log.add([entry(total + 8, "Flood")]);
-    assert.equal(log.skipped, 7);
+    add(entry(total + 8, "Flood"), entry(total + 10, "Flood"));
+    assert.deepEqual([log.skipped, log.entries.at(-3)?.size], [8, 8]);
   }
 });
 
-test("a thinned series keeps its spikes", () => {
-  const series = new Series(entry(1, "Pose"), ["x"], 0);
-  for (let n = 0; n < 50_000; n++) series.add(n, parse(`{"x":${n === 31_234 ? 99 : n === 777 ? -99 : n % 2}}`));
-  const [times, values] = series.points(0, 50, 100);
-  assert.ok(times.length <= 202);
-  assert.ok(times.every((time, index) => time > (times[index - 1] ?? -1)));
-  assert.deepEqual([Math.min(...values), Math.max(...values)], [-99, 99]);
+test("calls are paired in batches, with all peers, in a recording, and by call_id", () => {
+  const rpc = (rest: string): string => `{"jsonrpc":"2.0",${rest}}`;
+  const pairs = ({ entries }: Log): string[] =>
+    entries.map(({ role, name, exchanges = [] }) =>
+      [role, name, ...exchanges.map(({ call, answer }) => `${String(call?.id)}-${String(answer?.id)}`)].join(" "),
+    );
+  const live = logOf();
+  live.add(
+    entry(1, "", `[${rpc('"id":1,"method":"A"')},${rpc('"id":"1","method":"B"')}]`, {
+      kind: "sent",
+      peer: "all peers",
+    }),
+    entry(2, "", rpc('"id":"1","result":0')),
+    entry(3, "", `[${rpc('"id":1,"result":0')},${rpc('"id":"1","result":0')}]`, { peer: "b" }),
+    entry(4, "", rpc('"id":5,"method":"C"')),
+    entry(5, "", rpc('"id":5,"result":0')),
+  );
+  const expected = ["call (batch) 1-3 1-2", "answer B 1-2", "answer (batch) 1-3 1-3", "call C 4-undefined"];
+  assert.deepEqual(pairs(live.log), [...expected, "answer  undefined-5"]);
+
+  const recorded = logOf({ address: "replay:run.log", call_id: "Ticket" });
+  recorded.add(
+    entry(1, "", rpc('"id":5,"method":"C"')),
+    entry(2, "Spawn", '{"Type":"Spawn","Body":{"Ticket":5}}', { kind: "sent" }),
+    entry(3, "", rpc('"id":5,"result":0')),
+    entry(4, "Actor", '{"Type":"Actor","Body":{"Ticket":5}}'),
+  );
+  assert.deepEqual(pairs(recorded.log), ["call C 1-3", "call Spawn 2-4", "answer C 1-3", "answer Actor 2-4"]);
+});
+
+test("a series keeps its spikes and gaps when it is thinned or saved, and breaks where messages were missed", () => {
+  const series = Series.of(entry(1, "Pose"), ["x"], 0);
+  const special: Record<number, string | undefined> = { 777: "-99", 20_000: "null", 31_234: "99" };
+  for (let n = 1; n < 50_000; n++)
+    series.add(entry(n, "Pose", "", { missed: Number(n > 40_000) }), special[n] ?? String(n % 2));
+  for (const points of [series.shown.points, series.toJSON().trace.points]) {
+    const [times, values] = thinned(points, 0, 50, 100);
+    assert.ok(times.length <= 206);
+    assert.ok(times.every((time, index) => time > (times[index - 1] ?? -1)));
+    assert.deepEqual(
+      values.filter((value) => value !== 0 && value !== 1),
+      [-99, null, 99, null],
+    );
+  }
+});
+
+test("ticks are few, short and different, whatever the numbers", () => {
+  const most = Number.MAX_VALUE;
+  for (const values of [
+    [0],
+    [5e-324],
+    [1e-9, 3e-9],
+    [-most, most],
+    [most],
+    [1.7e18, 1.7e18 + 512],
+    [-1e9, 1 - 1e9],
+    [0.1, 0.3],
+  ]) {
+    const { texts } = ticksOf(padded(fitOf(values) ?? { low: NaN, high: NaN }), 5);
+    assert.ok(texts.length >= 2 && texts.length <= 6 && new Set(texts).size === texts.length, String(values));
+    assert.ok(
+      texts.every((text) => /^[-+]?\d[\d.e-]{0,8}$/.test(text)),
+      texts.join(),
+    );
+  }
+  assert.deepEqual(fitOf([1, null, 2, 3e9, 2, 1]), { low: 1, high: 2, outside: [3e9] });
+});
+
+test("pixels are read by their encoding, row length and byte order, and bad ones are refused", () => {
+  const read = (fields: string): number[] => {
+    const [image] = findImages(`{"msg":{"width":1,"height":2,${fields}}}`);
+    assert.ok(image?.layout);
+    return [...pixelsOf(image.read(), image.layout).rgba];
+  };
+  const [black, white, clear] = [
+    [0, 0, 0, 255],
+    [255, 255, 255, 255],
+    [0, 0, 0, 0],
+  ];
+  assert.deepEqual(read('"encoding":"bgr8","step":4,"data":[1,2,3,9,4,5,6,9]'), [3, 2, 1, 255, 6, 5, 4, 255]);
+  assert.deepEqual(read('"encoding":"mono8","data":"AP8="'), [...black, ...white]);
+  assert.deepEqual(read('"encoding":"16UC1","data":[1,0,0,1]'), [...black, ...white]);
+  assert.deepEqual(read('"encoding":"16UC1","is_bigendian":1,"data":[1,0,0,1]'), [...white, ...black]);
+  assert.deepEqual(read('"data":[2.5,null]'), [...black, ...clear]);
+  assert.throws(() => read('"encoding":"bayer_rggb8","data":[1,2]'), /bayer_rggb8.*rgb8/);
+  assert.throws(() => read('"encoding":"constructor","data":[1,2]'), /The encoding is/);
+  assert.throws(() => read('"data":[1,2,3]'), /names no encoding/);
+  assert.throws(() => read('"data":"not base64!"'), /base64/);
+  assert.deepEqual(findImages('{"width":2,"height":1,"data":[],"name":"/9 lives"}'), []);
+  assert.throws(() => checkFile(bytesOfHex("89504e470d0a1a0a 0000000d 49484452 00010000 00010000")), /65,536 × 65,536/);
+  assert.throws(() => checkFile(bytesOfHex("ffd8 ffe0 0002 ffc0 0011 08 ff00 ff00")), /65,280 × 65,280/);
 });
 
 test("words", () => {
-  assert.equal(visible("a\u202eb\0\n"), "a\\u202eb\\u0000\n");
+  assert.equal(visible("a\u202eb\0\n\ud800😀"), "a\\u202eb\\u0000\n\\ud800😀");
+  assert.equal(readable(String.raw`"\ud83d\ude00\\u0041\u0022\u000a"`), String.raw`"😀\\u0041\"\n"`);
+  assert.deepEqual(
+    ["a\nb\nc", "a\nxb\nc", "a\nbc", ""].map((shown) => edited("a\r\nb\rc", shown)),
+    ["a\r\nb\rc", "a\r\nxb\rc", "a\r\nbc", ""],
+  );
   assert.deepEqual([0, 999, 1000, 999_999].map(sizeText), ["0 B", "999 B", "1.0 kB", "1.0 MB"]);
+  assert.deepEqual([0, 61_250, 90_000_000].map(stopwatch), ["0:00.000", "1:01.250", "25:00:00.000"]);
   assert.deepEqual([...bytesOfHex("00 Ff\n10")], [0, 255, 16]);
   assert.throws(() => bytesOfHex("0g"), /"g" is not/);
   assert.throws(() => bytesOfHex("012"), /left over/);

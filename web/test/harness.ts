@@ -18,7 +18,9 @@ export interface Scope {
 }
 
 export const waybill = process.env.WAYBILL ?? "waybill";
-const patience = 60_000;
+/** A page that is newer than the one in the program, for working on it without linking again. */
+const ownPage = process.env.WAYBILL_PAGE;
+const patience = Number(process.env.WAYBILL_PATIENCE ?? 60) * 1000;
 
 /** A scope for a program that is not a test. */
 export async function withScope(work: (scope: Scope) => Promise<void>): Promise<void> {
@@ -136,6 +138,7 @@ export class Inspector {
       await page.close();
       assert.deepEqual(faults, []);
     });
+    if (ownPage) await page.route(this.url.href, (route) => route.fulfill({ path: ownPage }));
     await page.goto(this.url.href);
     await page.locator("header .state", { hasText: /./ }).waitFor();
     return page;

@@ -1,106 +1,147 @@
-// node screenshots.js FOLDER saves each state of the page in both themes.
-import { execFileSync } from "node:child_process";
+// node screenshots.js FOLDER [PATTERN] saves each state of the page in both themes, wide and at 375 px.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import type { Browser, Page } from "playwright-core";
 
-import {
-  eventually,
-  Inspector,
-  launchBrowser,
-  scratchFolder,
-  waybill,
-  withScope,
-  type Peer,
-  type Scope,
-} from "./harness";
-import { tick } from "./traffic";
+import { connected, field, openTab, pressButton } from "./driving";
+import { envelope, Inspector, launchBrowser, scratchFolder, withScope, type Scope } from "./harness";
+import { rawImage, robotSchema, scan, scene, tick } from "./traffic";
+
+const wide = { width: 1280, height: 800 };
+const narrow = { width: 375, height: 740 };
+const look = { viewport: wide, deviceScaleFactor: 1.5 };
 
 async function save(page: Page, name: string): Promise<void> {
-  await sleep(150);
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    await page.screenshot({ path: join(process.argv[2] ?? ".", `${name}-${colorScheme}.png`) });
+  for (const [suffix, viewport] of [
+    ["-375", narrow],
+    ["", wide],
+  ] as const) {
+    await page.setViewportSize(viewport);
+    await sleep(200);
+    for (const colorScheme of ["dark", "light"] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+      await page.screenshot({
+        path: join(process.argv[2] ?? ".", `${name}${suffix}-${colorScheme}.png`),
+        fullPage: true,
+      });
+    }
   }
 }
 
-async function saveTraffic(page: Page, peer: Peer): Promise<void> {
-  let n = 0;
-  const stream = setInterval(() => peer.send(...tick(n++)), 20);
-  await page.locator(".row", { hasText: "Pose" }).first().dispatchEvent("pointerdown");
-  for (const path of ["Location.x", "Location.y", "Speed"]) await page.getByTitle(`Plot ${path}`).click();
-  await sleep(8000);
-  peer.send('{"Type":"Lidar","Body":{"Name":"front" "Ranges":[]}}');
-  await sleep(50);
-  clearInterval(stream);
-  await page.getByRole("button", { name: "Latest" }).click();
-  await sleep(250);
-  await page.locator(".row", { hasText: "Pose" }).last().click();
-  await page.keyboard.press("s");
-  await page.getByLabel("Start from a class").selectOption("Lidar");
-  await page.mouse.move(0, 0);
+async function choose(page: Page, name: string): Promise<void> {
+  await page.locator(".row", { hasText: name }).last().click();
 }
 
-async function saveViews(page: Page): Promise<void> {
+async function live(scope: Scope, browser: Browser): Promise<void> {
+  const { inspector, page, peer } = await connected(scope, browser, { address: "tcp-listen://:0", page: look });
+  await save(page, "silent");
+  for (let n = 0; n < 330; n++) {
+    peer.send(...tick(n), ...(n % 8 === 7 ? [rawImage(320, 180, "rgb8", scene(320, 180, n / 4))] : []));
+    if (n === 327) peer.send(scan(n), '{"Type":"Lidar","Body":{"Name":"front" "Ranges":[]}}');
+    await sleep(20);
+  }
+  await sleep(300);
+  await choose(page, "Pose");
+  for (const path of ["Location.x", "Location.y"]) await page.getByTitle(`Plot ${path}`).click();
+  await page.keyboard.press("s");
+  await page.getByLabel("Start from a class").selectOption("Battery");
+  await page.mouse.move(0, 0);
+  await save(page, "live");
+
   await page.keyboard.press("Escape");
-  for (const view of ["Raw", "Hex", "Changes", "Tree"]) {
-    await page.getByRole("tab", { name: view }).click();
+  await pressButton(page, "Close the plot");
+  await choose(page, "Image");
+  await save(page, "image");
+  await pressButton(page, "Close the images");
+  await choose(page, "Scan");
+  await page.getByText("1 peer").click();
+  await save(page, "list-of-numbers");
+  await choose(page, "Pose");
+  await pressButton(page, "Pause");
+  for (const view of ["Hex", "Changes"]) {
+    await openTab(page, view);
     await save(page, view.toLowerCase());
   }
-  await page.getByRole("button", { name: "Send", exact: true }).click();
-  await page.getByLabel("Start from a class").selectOption("Pose");
-  await page.getByRole("button", { name: "Send message" }).click();
+  inspector.process.kill("SIGSTOP");
+  await page.getByText("It may be suspended").waitFor();
+  await save(page, "not-answering");
+}
+
+async function crowded(scope: Scope, browser: Browser): Promise<void> {
+  const { inspector, page, peer } = await connected(scope, browser, { page: look });
+  const other = await inspector.connect();
+  const names = Array.from({ length: 8 }, (_, n) => `SuspensionCompression${n}`);
+  for (let n = 0; n < 100; n++) {
+    const values = names.map((name, k) => [
+      name,
+      n > 40 && n < 55 ? null : Number(Math.sin(n / 12 + k / 3).toFixed(3)),
+    ]);
+    const body = JSON.stringify({ Stamp: 1767225600 + n / 50, سرعة: 11, ...Object.fromEntries(values) });
+    other.send(envelope("BP_WarehouseRobotTelemetry_Rear_C", body));
+    peer.send(envelope("BP_WarehouseRobotTelemetry_Front_C", body));
+    await sleep(20);
+  }
+  await sleep(200);
+  await choose(page, "Front");
+  await page.getByTitle("Plot Stamp").click();
+  await save(page, "timestamp");
+  for (const name of names) await page.getByTitle(`Plot ${name}`).click();
+  await save(page, "crowded");
+}
+
+async function forms(scope: Scope, browser: Browser): Promise<void> {
+  const { page } = await connected(scope, browser, { schema: robotSchema, page: look });
+  await pressButton(page, "Send");
+  await page.getByLabel("Start from a class").selectOption("Drive");
+  for (const list of ["Colour", "Colour", "Sensors"]) await pressButton(page, `Add to ${list}`);
+  await field(page, "Kind of Sensors[0]").selectOption("Lidar");
+  await field(page, "Colour[1]").fill("300");
+  await pressButton(page, "Send message");
+  await page.locator(".fault").waitFor();
   await save(page, "form");
-  await page.getByRole("button", { name: "Pause" }).click();
-  await page.locator(".row.bad").click();
-  await page.getByRole("button", { name: "Edit and resend" }).click();
-  await page.getByRole("button", { name: "Send message" }).click();
-  await page.locator("summary", { hasText: "Download" }).click();
-  await save(page, "errors");
-  await page.getByText("1 peer").click();
-  await page.getByLabel("Filter by text").fill("nothing like this");
-  await page.getByText("1 peer").click();
-  await save(page, "peers");
 }
 
-/** The recording is longer than a page takes at once. */
-async function saveReplay(scope: Scope, browser: Browser): Promise<void> {
-  const recording = join(scratchFolder(scope), "run.log");
-  const input = Array.from({ length: 15_000 }, (_, n) => tick(n).join("")).join("");
-  execFileSync(waybill, ["send", `record:${recording}`, "--quiet"], { input });
-  const replay = await Inspector.start(scope, `replay:${recording}?speed=0`);
-  await eventually(async () => (await replay.status()).link.state, "ended");
-  const page = await replay.open(browser);
-  await page.keyboard.press("Home");
-  await save(page, "replay");
+async function calls(scope: Scope, browser: Browser): Promise<void> {
+  const { inspector, page, peer } = await connected(scope, browser, { address: "tcp-listen://:0", page: look });
+  const rpc = (id: number, rest: string): string => `{"jsonrpc":"2.0","id":${id},${rest}}`;
+  const answers = ['"result":{"Reward":0.5}', '"error":{"code":-32602,"message":"Throttle: 7 is above 1"}'];
+  for (const [id, answer] of answers.entries()) {
+    await fetch(inspector.at("/send?format=json&peer=0"), {
+      method: "POST",
+      body: rpc(id, `"method":"Step","params":{"Throttle":${1 + 6 * id}}`),
+    });
+    peer.send(rpc(id, answer));
+    await sleep(50);
+  }
+  peer.send(rpc(9, '"method":"Spawn","params":{"Class":"Crate"}'));
+  const small = await inspector.connect();
+  small.socket.write(Buffer.from('\x07{"a":1}'));
+  await choose(page, "Spawn");
+  await pressButton(page, "Answer");
+  await field(page, "Message text").fill(rpc(9, `"result":"${"a long answer ".repeat(20)}"`));
+  await page.getByLabel("Send to").selectOption("To all peers");
+  await pressButton(page, "Send message");
+  await page.locator(".outcome .notice").waitFor();
+  await save(page, "calls");
 }
 
-await withScope(async (scope) => {
-  const browser = await launchBrowser();
-  scope.after(() => browser.close());
-  const inspector = await Inspector.start(scope, "tcp-listen://:8000");
-  const page = await inspector.open(browser, { viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5 });
+async function guidance(scope: Scope, browser: Browser): Promise<void> {
+  const inspector = await Inspector.start(scope);
+  const page = await inspector.open(browser, look);
   await save(page, "listening");
-  const peer = await inspector.connect();
-  await save(page, "silent");
-  await saveTraffic(page, peer);
-  await save(page, "live");
-  await saveViews(page);
-  await save(await inspector.open(browser, { viewport: { width: 640, height: 900 } }), "narrow");
-  inspector.process.kill("SIGINT");
-  await page.getByText("has stopped").waitFor();
-  await save(page, "stopped");
-
-  const misframed = await Inspector.start(scope, "tcp-listen://:0?frame=crlf");
-  (await misframed.connect()).send(...tick(1));
-  const explained = await misframed.open(browser);
-  await explained.getByText("fit no frame").waitFor();
-  await save(explained, "unframed");
+  (await inspector.connect()).socket.write(tick(1).join(""));
+  await page.getByText("another packet rule").waitFor();
+  await save(page, "wrong-rule");
   const client = await Inspector.start(scope, `unix:${join(scratchFolder(scope), "robot")}`);
-  const waiting = await client.open(browser);
-  await waiting.keyboard.press("s");
-  await save(waiting, "connecting");
-  await saveReplay(scope, browser);
+  await save(await client.open(browser, look), "connecting");
+}
+
+await withScope(async (outer) => {
+  const browser = await launchBrowser();
+  outer.after(() => browser.close());
+  for (const [name, states] of Object.entries({ live, crowded, forms, calls, guidance })) {
+    if (new RegExp(process.argv[3] ?? "").test(name)) await withScope((scope) => states(scope, browser));
+  }
 });

@@ -8,8 +8,10 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import type { Setup, Update } from "../src/api";
-import { envelope, eventually, Inspector, scratchFolder, waybill } from "./harness";
+import type { Receipt, Setup, Update } from "../src/api";
+import { write } from "../src/data/json";
+import { Classes, untitled } from "../src/data/schema";
+import { envelope, eventually, Inspector, scratchFolder, waybill, type Scope } from "./harness";
 
 async function statusOf(url: URL, headers: OutgoingHttpHeaders = {}, body?: string): Promise<number | undefined> {
   const sent = request(url, { method: body === undefined ? "GET" : "POST", headers, agent: false }).end(body);
@@ -27,6 +29,24 @@ async function updateOnceReceived(inspector: Inspector, messages: number): Promi
   return inspector.get<Update>("/update?after=0");
 }
 
+async function withSchema(t: Scope, schema: string, address?: string): Promise<[Inspector, Classes]> {
+  const file = join(scratchFolder(t), "classes.json");
+  writeFileSync(file, schema);
+  const inspector = await Inspector.start(t, address, "--schema", file);
+  return [inspector, new Classes(await inspector.get<Setup>("/setup"))];
+}
+
+function exampleOf(classes: Classes, name: string): string {
+  const example = classes.example(name);
+  assert.ok(example);
+  return write(example);
+}
+
+async function send(inspector: Inspector, body: string, parameters = ""): Promise<Receipt> {
+  const response = await fetch(inspector.at(`/send?format=json&peer=0${parameters}`), { method: "POST", body });
+  return (await response.json()) as Receipt;
+}
+
 test("every request needs the token, a loopback host and no foreign origin", async (t) => {
   const inspector = await Inspector.start(t);
   const peer = await inspector.connect();
@@ -40,9 +60,12 @@ test("every request needs the token, a loopback host and no foreign origin", asy
     "/update?after=0",
     "/capture.log",
     "/capture.jsonl",
+    "/message?id=2",
+    "/newest?stream=2&after=0",
     "/send?format=text&peer=0",
+    "/pause?on=0",
   ]) {
-    const body = target.startsWith("/send") ? "refused" : undefined;
+    const body = /^\/(send|pause)/.test(target) ? "refused" : undefined;
     const url = inspector.at(target);
     assert.equal(await statusOf(new URL(target, origin), {}, body), 403);
     for (const wrong of [url.href.slice(0, -1), `${url.href.slice(0, -1)}x`, `${url.href}0`]) {
@@ -78,11 +101,53 @@ test("a port in use is named", async (t) => {
 test("a schema reads as Windows saves it, and a faulty one is refused with its place", async (t) => {
   const file = join(scratchFolder(t), "classes.json");
   writeFileSync(file, '\ufeff{\r\n  "title": "Café",\r\n  "properties": { "n": { "default": 1.50 } }\r\n}', "utf16le");
-  const { schema } = await (await Inspector.start(t, "loop:a", "--schema", file)).get<Setup>("/setup");
-  assert.equal(schema, '{"title":"Café","properties":{"n":{"default":1.50}}}');
+  const setup = await (await Inspector.start(t, "loop:a", "--schema", file)).get<Setup>("/setup");
+  assert.equal(exampleOf(new Classes(setup), "Café"), envelope("Café", '{"n":1.5}'));
 
   writeFileSync(file, '{"title":"A","properties":{\n"b":{"$ref":"#/$defs/Absent"}}}');
   await assert.rejects(Inspector.start(t, "loop:a", "--schema", file), /classes\.json:2:\d+: .*Absent/);
+});
+
+test("each class that can be built starts a form that the reader takes", async (t) => {
+  const [inspector, classes] = await withSchema(
+    t,
+    `{"openapi":"3.1.0","components":{"schemas":{
+      "Sensor":{"x-abstract":true,"required":["id"],"properties":{"id":{"type":"integer","minimum":1}}},
+      "Lidar":{"allOf":[{"$ref":"#/components/schemas/Sensor"}],"x-version":3,
+        "properties":{"serial":{"type":"integer","default":9007199254740993}}},
+      "Rig":{"required":["eye","at","gear"],"properties":{"eye":{"$ref":"#/components/schemas/Sensor"},
+        "at":{"type":"array","minItems":3,"maxItems":3,"items":{"type":"number"}},"gear":{"enum":["Drive","Park"]},
+        "towed":{"anyOf":[{"type":"null"},{"$ref":"#/components/schemas/Rig"}]}}}}}}`,
+  );
+  await inspector.connect();
+  assert.deepEqual(classes.names.sort(), ["Lidar", "Rig"]);
+  assert.equal(exampleOf(classes, "Lidar"), envelope("Lidar", '{"$version":3,"id":1,"serial":9007199254740993}'));
+  for (const name of classes.names) {
+    assert.deepEqual((await send(inspector, exampleOf(classes, name))).verdict, { checked: true, misfit: null });
+  }
+});
+
+test("a message with no envelope is checked as its form's class, or as the schema's root", async (t) => {
+  const fields = '"properties":{"n":{"type":"integer","maximum":9,"default":1}}';
+  for (const [schema, name, parameter] of [
+    [`{"$defs":{"É":{${fields}},"Other":{"properties":{}}}}`, "É", "&class=c389"],
+    [`{"type":"object",${fields}}`, untitled, ""],
+  ] as const) {
+    const [inspector, classes] = await withSchema(t, schema, "tcp-listen://:0?frame=size4&envelope=never");
+    const peer = await inspector.connect();
+    const { verdict, sent } = await send(inspector, '{ "n": 10 }', parameter);
+    assert.deepEqual([verdict.misfit?.path, verdict.misfit?.column, sent], ["n", 6, []]);
+    await send(inspector, exampleOf(classes, name), parameter);
+    assert.equal(String(await peer.next()), '{"n":1}');
+  }
+});
+
+test("a send whose time has passed sends nothing", async (t) => {
+  const inspector = await Inspector.start(t);
+  const peer = await inspector.connect();
+  assert.deepEqual((await send(inspector, "1", `&by=${Date.now() - 1}`)).sent, []);
+  assert.deepEqual((await send(inspector, "2", `&by=${Date.now() + 600_000}`)).sent, [peer.address]);
+  assert.equal(String(await peer.next()), "2");
 });
 
 test("Ctrl-C leaves a whole recording, and ends with success", async (t) => {
@@ -118,7 +183,7 @@ test("messages are told apart as JSON, text and bytes", async (t) => {
   peer.send(`${envelope("Pose", "{}")}\0`, '{"a":nan}', "hello", "", '{"a":', Buffer.from([0xff, 0]), "\x01");
   const { entries, capture } = await updateOnceReceived(inspector, 7);
   assert.deepEqual(
-    entries.slice(1).map(({ format, name, text, problem }) => [format, name, text, problem !== ""]),
+    entries.slice(1).map(({ format, name, text, raw, problem }) => [format, name, raw || text, problem !== ""]),
     [
       ["json", "Pose", '{"Type":"Pose","Body":{}}\0', false],
       ["json", "Plain", '{"a":nan}', false],
@@ -140,24 +205,43 @@ test("JSON Lines are valid JSON, with strings, numbers and repeated keys as they
   assert.equal(lines, '{"a":1.50,"a":["NaN","Infinity",true,{}],"\\u00e9":"\\t"}\n');
 });
 
-test("the capture keeps the newest 100,000 entries, and counts the rest", async (t) => {
+test("the capture keeps 100,000 entries, a rare class among them, and counts the rest", async (t) => {
   const inspector = await Inspector.start(t);
   const peer = await inspector.connect();
-  for (let n = 0; n < 110_000; n += 1000) peer.send(...Array.from({ length: 1000 }, (_, index) => `[${n + index}]`));
-  const { capture, entries } = await updateOnceReceived(inspector, 110_000);
-  assert.equal(capture.forgotten, 10_000);
-  assert.deepEqual([entries.length, entries.at(-1)?.text], [20_000, "[109999]"]);
+  peer.send(envelope("Rare", "{}"));
+  for (let n = 0; n < 101_000; n += 1000) peer.send(...Array.from({ length: 1000 }, (_, index) => `[${n + index}]`));
+  const { capture, entries, more } = await updateOnceReceived(inspector, 101_001);
+  assert.equal(capture.forgotten, 1002);
+  assert.deepEqual([entries.length, more, entries[1]?.name, entries[2]?.text], [20_000, true, "Rare", "[1002]"]);
   const lines = (await (await fetch(inspector.at("/capture.jsonl"))).text()).trimEnd().split("\n");
-  assert.deepEqual([lines.length, lines[0], lines.at(-1)], [100_000, "[10000]", "[109999]"]);
+  assert.deepEqual([lines.length, lines[1], lines.at(-1)], [99_999, "[1002]", "[100999]"]);
+});
+
+test("long base64 is listed by its start, and the whole is there on request", async (t) => {
+  const inspector = await Inspector.start(t);
+  const [blob, prose, numbers] = ["QUJD".repeat(2000), "a b ".repeat(2000), `[${"1,".repeat(4000)}1]`];
+  const message = (data: string, other: string): string =>
+    `{"a":"${data}","b":"${other}","c":"${prose}","d":${numbers}}`;
+  const whole = message(blob, `\\/9j\\/${blob}`);
+  (await inspector.connect()).send(whole);
+  const [, entry] = (await updateOnceReceived(inspector, 1)).entries;
+  assert.deepEqual(
+    [entry?.extent, entry?.text],
+    ["abridged", message(`${blob.slice(0, 48)}…`, `\\/9j\\/${blob.slice(0, 42)}…`)],
+  );
+  assert.equal(await (await fetch(inspector.at("/message?id=2"))).text(), whole);
+  assert.equal(await statusOf(inspector.at("/message?id=3")), 410);
 });
 
 test("the capture keeps the newest 64 MiB, and a long message is cut between characters", async (t) => {
   const inspector = await Inspector.start(t);
   const peer = await inspector.connect();
-  const message = "€".repeat(3e6);
+  const message = "€".repeat(2000) + "a".repeat(9e6 - 6000);
   for (let n = 0; n < 9; n++) peer.send(message);
   const { capture, entries } = await updateOnceReceived(inspector, 9);
   assert.deepEqual([capture.messages, capture.forgotten], [7, 2]);
-  assert.ok(entries.length > 0 && entries.length < 7);
-  assert.ok(entries.every(({ cut, size, text }) => cut && size === 9e6 && message.startsWith(text)));
+  assert.deepEqual(
+    entries.slice(1).map(({ extent, size, text }) => [extent, size, text]),
+    Array(7).fill(["start", 9e6, "€".repeat(1365)]),
+  );
 });
