@@ -44,6 +44,7 @@ endif()
 
 add_subdirectory(core)
 add_subdirectory(reflect)
+add_subdirectory(model)
 add_subdirectory(codec)
 add_subdirectory(codec/dynamic)
 add_subdirectory(value)

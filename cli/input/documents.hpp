@@ -9,9 +9,9 @@
 #include <vector>
 
 #include <waybill/codec/any_ref.hpp>
-#include <waybill/codec/options.hpp>
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
+#include <waybill/model/options.hpp>
 #include <waybill/reflect/registry.hpp>
 #include <waybill/schema/tools.hpp>
 

@@ -3,10 +3,10 @@
 
 #include <waybill/codec/any_ref.hpp>
 #include <waybill/codec/convert.hpp>
-#include <waybill/codec/fields.hpp>
 #include <waybill/codec/json_text.hpp>
 #include <waybill/core/files.hpp>
 #include <waybill/core/version.hpp>
+#include <waybill/model/fields.hpp>
 #include <waybill/reflect/macros.hpp>
 #include <waybill/reflect/registry.hpp>
 #include <waybill/schema/builder.hpp>

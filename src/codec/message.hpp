@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,10 +17,12 @@ namespace waybill::codec {
 /// On an error, `out` holds what it held.
 WAYBILL_API Result<void> append_message(detail::Reference object, Buffer& out, const WriteOptions& options);
 
-/// The `Type` of the envelope that `text` is, or the `_ClassName` that it starts with. Nothing for any other text,
-/// whether valid or not. The view lies in `text` or in `storage`.
+/// The name that `text` gives its class: by an envelope, a first key `_ClassName`, the options' tag or one of `tags`,
+/// or a `$type` or `@type` that is a registered class. Nothing for any other text, whether valid or not. The view lies
+/// in `text` or in `storage`.
 WAYBILL_API std::optional<std::string_view> class_name_in(std::string_view text, std::string& storage,
-                                                          const ReadOptions& options);
+                                                          const ReadOptions& options,
+                                                          std::span<const std::string_view> tags = {});
 
 /// The class that an envelope's name means among `base` and its descendants, or among all classes if `base` is null.
 /// An exact name is quick. A name that is not found gives `unknown_class`, and takes long enough to be worth
@@ -29,9 +32,11 @@ WAYBILL_API Result<const Type*> find_class(const Type* base, std::string_view na
 /// A number that changes whenever `find_class` might answer differently.
 WAYBILL_API std::uint64_t registry_stamp(const ReadOptions& options);
 
-/// Reads a message, with or without an envelope, into a fresh `object` that stays where it is while it is used.
+/// Reads a message, with or without an envelope, into a fresh `object` that stays where it is while it is used,
+/// unless `into` says that it will move.
 /// It is an error if the object has keys and none of them is a field's.
-WAYBILL_API Result<void> read_message(std::string_view text, detail::Reference object, const ReadOptions& options);
+WAYBILL_API Result<void> read_message(std::string_view text, detail::Reference object, const ReadOptions& options,
+                                      detail::Into into = detail::Into::placed);
 
 /// The same, into a new object of the class `type`.
 WAYBILL_API Result<Object> read_message(std::string_view text, const Type& type, const ReadOptions& options);

@@ -18,6 +18,7 @@
 
 #include "core/inlining.hpp"
 #include "json/lanes.hpp"
+#include "text/numbers/words.hpp"
 
 namespace waybill::json {
 
@@ -29,12 +30,6 @@ struct Note {
   /// Continues the path of `at`.
   std::string inner_path{};
 };
-
-/// A bare word: what JSON has, and outside strict mode `True`, `None`, `nan`, `-inf` and their like.
-enum class Word : std::uint8_t { null, yes, no, not_a_number, infinity, minus_infinity };
-
-/// The word that all of `text` spells, in any case.
-std::optional<Word> word_in(std::string_view text) noexcept;
 
 class Reader {
  public:
@@ -60,7 +55,6 @@ class Reader {
   [[nodiscard]] const char* begin() const noexcept { return begin_; }
   [[nodiscard]] const char* end() const noexcept { return end_; }
   [[nodiscard]] bool strict() const noexcept { return strict_; }
-  void set_strict(bool strict) noexcept { strict_ = strict; }
 
   /// NUL at the end.
   [[nodiscard]] char peek(const char* at) const noexcept { return at != end_ ? *at : '\0'; }
@@ -186,20 +180,12 @@ class Reader {
   [[nodiscard]] std::size_t notes_taken() const noexcept { return notes_taken_; }
   void expect_note() noexcept { ++notes_taken_; }
 
-  /// Reads `text` as a document of its own with `read(at)`. Whatever is wrong in it is reported at `place`.
-  /// Returns whether it succeeded.
-  template <class Read>
-  bool read_inner(std::string_view text, const char* place, Read read) {
-    Outer outer = enter_inner(text, place);
-    return leave_inner(outer, finish(read(skip_space(begin_))));
-  }
-  /// The position that stands for `at` in the outermost document.
-  [[nodiscard]] const char* outermost(const char* at) const noexcept;
-
   /// Forgets a fault, to try another reading.
   [[nodiscard]] std::size_t depth_left() const noexcept { return depth_left_; }
   void retry(std::size_t depth_left) noexcept { depth_left_ = depth_left; }
 
+  [[nodiscard]] ErrorCode fault_code() const noexcept { return rare_->fault.code; }
+  void forget_warnings() noexcept;
   [[nodiscard]] Error error() const;
   void add_warnings_to(std::vector<Error>& warnings, std::string_view source = {}) const;
 
@@ -216,16 +202,6 @@ class Reader {
     std::string decoded;
     /// Where lines count from, if not `begin_`.
     const char* origin = nullptr;
-    const char* inner_place = nullptr;
-  };
-  struct Outer {
-    const char* begin;
-    const char* end;
-    const char* place;
-    const char* inner_place;
-    std::size_t warnings;
-    std::vector<const char*> hidden;
-    std::unordered_map<const char*, const char*> ends;
   };
   struct RareDeleter {
     void operator()(Rare* rare) const noexcept;
@@ -243,8 +219,6 @@ class Reader {
   WAYBILL_COLD const char* too_deep(const char* at);
   WAYBILL_COLD const char* missing_separator(const char* at, char closer);
   WAYBILL_COLD const char* bad_byte(const char* at);
-  Outer enter_inner(std::string_view text, const char* place);
-  bool leave_inner(Outer& outer, bool succeeded);
 
   const char* begin_ = nullptr;
   const char* end_ = nullptr;

@@ -187,38 +187,10 @@ void Reader::warn_of_repeat(const char* key_at) {
 
 void Reader::hide_key_of(const char* at) { rare().hidden.push_back(at); }
 
-const char* Reader::outermost(const char* at) const noexcept {
-  return rare_ && rare_->inner_place != nullptr ? rare_->inner_place : at;
-}
-
-Reader::Outer Reader::enter_inner(std::string_view text, const char* place) {
-  Rare& kept = rare();
-  Outer outer{begin_, end_, place, kept.inner_place, kept.warnings.size(), {}, {}};
-  outer.hidden.swap(kept.hidden);
-  outer.ends.swap(kept.ends);
-  kept.inner_place = outermost(place);
-  begin_ = text.data();
-  end_ = begin_ + text.size();
-  return outer;
-}
-
-bool Reader::leave_inner(Outer& outer, bool succeeded) {
-  Rare& kept = rare();
-  std::vector<Note*> notes;
-  for (Note& warning : std::span(kept.warnings).subspan(outer.warnings)) notes.push_back(&warning);
-  if (!succeeded) notes.push_back(&kept.fault);
-  std::ranges::stable_sort(notes, {}, &Note::at);
-  Locator locator(begin_, begin_, end_, kept.hidden);
-  for (Note* note : notes) {
-    note->inner_path = placed(locator, *note, {}).path();
-    note->at = outer.place;
-  }
-  kept.hidden.swap(outer.hidden);
-  kept.ends.swap(outer.ends);
-  kept.inner_place = outer.inner_place;
-  begin_ = outer.begin;
-  end_ = outer.end;
-  return succeeded;
+void Reader::forget_warnings() noexcept {
+  if (!rare_) return;
+  rare_->warnings.clear();
+  rare_->warnings_dropped = 0;
 }
 
 Error Reader::error() const {

@@ -1,62 +1,17 @@
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "json/documents.hpp"
 #include "text/numbers/digit_words.hpp"
 #include "text/numbers/number_reader.hpp"
-#include "value/storage.hpp"
+#include "value/builder.hpp"
 
 namespace waybill::json {
 namespace {
 
 using detail::Block;
-using detail::Member;
 using detail::ObjectBlock;
 using Storage = detail::ValueStorage;
-
-/// The finished values of the containers that are still open. It owns them until they are moved out as bytes.
-class Pending {
- public:
-  Pending() = default;
-  Pending(const Pending&) = delete;
-  Pending& operator=(const Pending&) = delete;
-  ~Pending() {
-    std::destroy(first_, top_);
-    release_memory();
-  }
-
-  /// A new null. It lasts until the next push.
-  WAYBILL_INLINE Value& push() {
-    if (top_ == end_) [[unlikely]]
-      grow();
-    return *new (top_++) Value;
-  }
-  [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(top_ - first_); }
-  [[nodiscard]] Value* at(std::size_t index) const noexcept { return first_ + index; }
-  /// Forgets the values from `index` on, which have been moved or are null.
-  void cut(std::size_t index) noexcept { top_ = first_ + index; }
-
- private:
-  static constexpr std::size_t inline_count = 64;
-
-  WAYBILL_COLD void grow() {
-    const std::size_t count = size();
-    auto* grown = static_cast<Value*>(::operator new(2 * count * sizeof(Value)));
-    std::memcpy(static_cast<void*>(grown), static_cast<const void*>(first_), count * sizeof(Value));
-    release_memory();
-    first_ = grown;
-    top_ = grown + count;
-    end_ = top_ + count;
-  }
-  void release_memory() noexcept {
-    if (static_cast<void*>(first_) != inline_) ::operator delete(first_);
-  }
-
-  alignas(Value) std::byte inline_[inline_count * sizeof(Value)];
-  Value* first_ = reinterpret_cast<Value*>(inline_);
-  Value* top_ = first_;
-  Value* end_ = first_ + inline_count;
-};
 
 /// One of 64 bits, by a key's two words. Equal short keys have the same, and all long keys share one.
 WAYBILL_INLINE std::uint64_t bit_of(const Value& key) noexcept {
@@ -64,19 +19,22 @@ WAYBILL_INLINE std::uint64_t bit_of(const Value& key) noexcept {
   return std::uint64_t{1} << (((Storage::bits(key) + Storage::high_bits(key)) * 0x9E3779B97F4A7C15U) >> 58);
 }
 
-bool has_repeats(const Member* members, std::size_t count) noexcept {
-  for (std::size_t i = 1; i < count; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (Storage::same_text(members[i].key, members[j].key)) return true;
-    }
-  }
-  return false;
+WAYBILL_INLINE bool may_be_rounded(double real, std::ptrdiff_t length) noexcept {
+  return std::abs(real) >= 0x1p63 || (length > 16 && static_cast<double>(static_cast<std::int64_t>(real)) == real);
+}
+
+/// Whether the double would pass for an integer that `text` does not spell, or for one that may be rounded.
+bool loses_digits(std::string_view text, double real) noexcept {
+  if (real == 0 || std::abs(real) > 0x1p64 || std::trunc(real) != real) return false;
+  bool negative = false;
+  std::uint64_t magnitude = 0;
+  return whole_number(text, negative, magnitude) != Whole::yes || !detail::is_sure_integer(magnitude);
 }
 
 class ValueReader {
  public:
   ValueReader(Reader& reader, Numbers numbers, std::size_t first_chunk) noexcept
-      : reader_(reader), arena_(first_chunk), verbatim_(numbers == Numbers::verbatim) {}
+      : reader_(reader), pending_(first_chunk), verbatim_(numbers == Numbers::verbatim) {}
 
   const char* read_into(const char* at, Value& value) {
     at = read(at);
@@ -100,7 +58,7 @@ class ValueReader {
     if (after == nullptr) return nullptr;
     Value& value = pending_.push();
     if (text.size() > Storage::longest_short || text.data() != quote + 1 || reader_.end() - quote <= lane_count) {
-      Storage::set_text(value, text, false, &arena_);
+      Storage::set_text(value, text, false, &pending_.arena());
       return after;
     }
     static constexpr char ones_then_zeros[33] = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
@@ -122,7 +80,7 @@ class ValueReader {
     }
     double real = 0;
     after = verbatim_ ? nullptr : read_number(at, reader_.end(), real);
-    if (after == nullptr || std::abs(real) >= 0x1p63) [[unlikely]]
+    if (after == nullptr || may_be_rounded(real, after - at)) [[unlikely]]
       return read_rare_number(at);
     Storage::set(pending_.push(), Storage::double_tag, std::bit_cast<std::uint64_t>(real));
     return after;
@@ -138,49 +96,31 @@ class ValueReader {
     double real = 0;
     if (integer && whole_number(text, negative, magnitude) == Whole::yes && !negative) {
       pending_.push() = magnitude;
-    } else if (!integer && !verbatim_ && read_number(at, after, real) != nullptr) {
+    } else if (!integer && !verbatim_ && read_number(at, after, real) != nullptr && !loses_digits(text, real)) {
       pending_.push() = real;
     } else {
-      Storage::set_text(pending_.push(), text, true, &arena_);
+      Storage::set_text(pending_.push(), text, true, &pending_.arena());
     }
     return after;
   }
 
   const char* read_word(const char* at) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     Word word{};
     const char* after = reader_.try_word(at, word);
     if (after == nullptr) return reader_.unexpected(at, "a value");
     Value& value = pending_.push();
     if (word == Word::yes || word == Word::no) {
       Storage::set(value, Storage::bool_tag, word == Word::yes ? 1 : 0);
-    } else if (word == Word::not_a_number) {
-      value = std::numeric_limits<double>::quiet_NaN();
     } else if (word != Word::null) {
-      value = word == Word::infinity ? infinity : -infinity;
+      value = value_of(word);
     }
     return after;
-  }
-
-  /// Moves the values from `start` on into a block after `header` bytes, and leaves the container in their place.
-  WAYBILL_INLINE Block* close(std::size_t start, std::uint8_t tag, std::size_t header, std::size_t count) {
-    const std::size_t values = pending_.size() - start;
-    Block* block = nullptr;
-    if (values != 0) {
-      block = arena_.allocate(header + (values * sizeof(Value)), count);
-      if (tag == Storage::object_tag) static_cast<ObjectBlock*>(block)->annex = nullptr;
-      std::memcpy(reinterpret_cast<char*>(block) + header, static_cast<const void*>(pending_.at(start)),
-                  values * sizeof(Value));
-      pending_.cut(start);
-    }
-    Storage::set_block(pending_.push(), tag, block);
-    return block;
   }
 
   WAYBILL_APART const char* read_array(const char* at) {
     const std::size_t start = pending_.size();
     at = reader_.each_item(at, ']', [this](const char* element) WAYBILL_INLINE_LAMBDA { return read(element); });
-    if (at != nullptr) close(start, Storage::array_tag, sizeof(Block), pending_.size() - start);
+    if (at != nullptr) pending_.close(start, Storage::array_tag, sizeof(Block), pending_.size() - start);
     return at;
   }
 
@@ -200,10 +140,10 @@ class ValueReader {
     });
     if (after == nullptr) return nullptr;
     const std::size_t count = (pending_.size() - start) / 2;
-    auto* block = static_cast<ObjectBlock*>(close(start, Storage::object_tag, sizeof(ObjectBlock), count));
+    auto* block = static_cast<ObjectBlock*>(pending_.close(start, Storage::object_tag, sizeof(ObjectBlock), count));
     const bool repeats = count > Storage::most_unindexed
                              ? !Storage::index_members(block)
-                             : seen_twice != 0 && has_repeats(Storage::members(block), count);
+                             : seen_twice != 0 && detail::has_repeats(Storage::members(block), count);
     if (repeats) [[unlikely]]
       merge_repeats(open, *pending_.at(start));
     return after;
@@ -228,8 +168,7 @@ class ValueReader {
   }
 
   Reader& reader_;
-  detail::Arena arena_;
-  Pending pending_;
+  detail::ValueBuilder pending_;
   bool verbatim_;
 };
 

@@ -72,6 +72,8 @@ class Writer {
     limit_ = buffer_->data() + buffer_->capacity() - slack;
     return buffer_->data() + buffer_->size();
   }
+  /// Forgets what was written, which may have ended in a fault.
+  char* restart() { return depth_left_ = max_depth_, start(); }
   /// Makes what was written part of the buffer's contents.
   void finish(const char* at) { buffer_->resize(offset_of(at)); }
   [[nodiscard]] std::size_t offset_of(const char* at) const noexcept {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
-#include <waybill/codec/options.hpp>
 #include <waybill/core/limits.hpp>
+#include <waybill/model/options.hpp>
 #include <waybill/transport/address.hpp>
 
 #include "frame/rules.hpp"

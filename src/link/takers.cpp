@@ -69,16 +69,16 @@ Result<const Type*> class_called(std::string_view name, const Wants& wants, cons
   }
   if (known.size() == 1) return known.front();
   if (known.empty()) {
-    for (const detail::Kin& kin : family_under(nullptr, options).members) known.push_back(kin.type);
+    for (const detail::Subclass& subclass : family_under(nullptr, options).members) known.push_back(subclass.type);
     for (const Want& want : wants) {
       if (want.type != nullptr) add_once(known, want.type);
     }
   }
   const std::unique_ptr<Family> family = detail::family_from(known);
   family->registry = &detail::RegistryState::of(options.registry);
-  const Result<const detail::Kin*> kin = family->find(name, options.strict);
-  if (!kin) return kin.error();
-  return (*kin)->type;
+  const Result<const detail::Subclass*> subclass = family->find(name, options.strict);
+  if (!subclass) return subclass.error();
+  return (*subclass)->type;
 }
 
 const Taker* nearest_taker(const Type& actual, const Wants& wants) {
@@ -109,7 +109,7 @@ Target target_of_class(std::string_view name, Takers takers, const ReadOptions& 
   Result<const Type*> actual = class_called(name, wants, options);
   for (const Want& want : wants) {
     if (actual || actual.error().code() != ErrorCode::unknown_class) break;
-    if (const detail::Kin* stand_in = family_under(want.type, options).stand_in) actual = stand_in->type;
+    if (const detail::Subclass* stand_in = family_under(want.type, options).stand_in) actual = stand_in->type;
   }
   if (!actual) return {.fault = actual.error()};
   if (const Taker* taker = nearest_taker(**actual, wants)) return {taker, *actual};

@@ -57,7 +57,7 @@ bool add_part(ClassInfo& info, Part part) {
 void add_field(ClassInfo& info, FieldInfo field) {
   const Form form = form_of(*field.type);
   if (form != Form::unknown_keys && form != Form::unknown_class) {
-    info.fields.push_back(std::move(field));
+    info.unflattened.push_back(std::move(field));
     return;
   }
   // A stand-in's own catch-all supersedes that of its base.
@@ -75,6 +75,13 @@ void inherit(ClassInfo& info, const ClassSketch::Base& base) {
   const ClassInfo& inherited = class_info(*base.type);
   if (inherited.problem && !info.problem) info.problem = inherited.problem;
   if (info.own.key_hook == nullptr) info.own.key_hook = inherited.own.key_hook;
+  if (!info.own.envelope && inherited.own.envelope == Envelope::descendants) info.own.envelope = Envelope::descendants;
+  if (!info.tag.empty() && !inherited.tag.empty() && info.tag != inherited.tag) {
+    complain(info,
+             concat("it has the two tags ", in_quotes(info.tag), " and ", in_quotes(inherited.tag), "; keep one"));
+  }
+  if (info.tag.empty()) info.tag = inherited.tag;
+  info.has_unlisted = info.has_unlisted || inherited.has_unlisted;
   const Reach to_base =
       base.is_virtual ? Reach{{{0, base.cast}}, 0} : Reach{{}, offset_of_base(table_of(*info.own.type), base.cast)};
   std::size_t next_field = 0;
@@ -85,8 +92,9 @@ void inherit(ClassInfo& info, const ClassSketch::Base& base) {
     const bool fresh = add_part(info, {part.type, part.info, reach, through});
     for (const FieldInfo& member : part.info->own.members) {
       // The base's copy of the field has the key that its hook chose.
-      const bool listed = next_field < inherited.fields.size() && inherited.fields[next_field].name == member.name;
-      FieldInfo field = listed ? inherited.fields[next_field++] : member;
+      const bool listed =
+          next_field < inherited.members().size() && inherited.members()[next_field].name == member.name;
+      FieldInfo field = listed ? inherited.members()[next_field++] : member;
       field.reach = reach.then(member.reach);
       if (fresh) add_field(info, std::move(field));
     }
@@ -104,18 +112,88 @@ void choose_key(FieldInfo& field, KeyHook hook, bool hook_is_inherited) {
   }
 }
 
-void index_keys(ClassInfo& info, bool hook_is_inherited) {
+/// The keys of a flattened member are those that its own class chose.
+void flatten(ClassInfo& info, const FieldInfo& member) {
+  if (form_of(*member.type) != Form::record || !class_info(*member.type).tag.empty()) {
+    complain(info, concat("only a class with no tag, held by value, can be flattened, and ", member.name, " is none"));
+    return;
+  }
+  const ClassInfo& inner = class_info(*member.type);
+  if (inner.problem && !info.problem) info.problem = inner.problem;
+  const auto moved = [&](FieldInfo field) {
+    field.name = concat(member.name, '.', field.name);
+    field.reach = member.reach.then(field.reach);
+    return field;
+  };
+  for (const FieldInfo& field : inner.fields) info.fields.push_back(moved(field));
+  if (inner.catch_all) add_field(info, moved(*inner.catch_all));
+  for (const std::vector<Part>* parts : {&inner.flattened, &inner.parts}) {
+    for (const Part& part : *parts) info.flattened.push_back({part.type, part.info, member.reach.then(part.reach)});
+  }
+}
+
+void list_fields(ClassInfo& info, bool hook_is_inherited) {
+  for (FieldInfo& member : info.unflattened) {
+    choose_key(member, info.own.key_hook, hook_is_inherited);
+    if (member.flattened) {
+      flatten(info, member);
+    } else {
+      info.fields.push_back(member);
+    }
+  }
+  if (info.flattened.empty()) info.unflattened = {};
+  for (const FieldInfo& member : info.members()) info.handles.emplace_back(member);
+}
+
+/// Whether a compiled class has a gap that is more than padding. A virtual base or a bit-field hides its layout.
+bool has_gap(const ClassSketch& own) {
+  struct Extent {
+    std::ptrdiff_t offset;
+    const Table* table;
+  };
+  const Table& whole = table_of(*own.type);
+  bool needs_own_table = class_operations_of(*own.type).dynamic != nullptr;
+  std::vector<Extent> extents;
+  for (const ClassSketch::Base& base : own.bases) {
+    if (base.is_virtual || form_of(*base.type) != Form::record) return false;
+    extents.push_back({offset_of_base(whole, base.cast), &table_of(*base.type)});
+    needs_own_table = needs_own_table && class_operations_of(*base.type).dynamic == nullptr;
+  }
+  for (const FieldInfo& member : own.members) {
+    const Subject subject = form_of(*member.type) == Form::converted
+                                ? operations_of<ConverterOperations>(*member.type).subject
+                                : Subject::value;
+    if (subject >= Subject::bit_field) return subject == Subject::property;
+    extents.push_back({member.reach.offset, &table_of(*member.type)});
+  }
+  std::ranges::sort(extents, {}, &Extent::offset);
+  std::size_t end = needs_own_table ? sizeof(void*) : 0;
+  std::size_t gaps = 0;
+  const auto pass = [&](std::size_t offset, std::size_t alignment) {
+    if (offset >= end + alignment && offset > 1) gaps += (offset - end) / alignment * alignment;
+  };
+  for (const auto [offset, table] : extents) {
+    pass(static_cast<std::size_t>(offset), table->alignment);
+    end = std::max(end, static_cast<std::size_t>(offset) + table->size);
+  }
+  pass(whole.size, whole.alignment);
+  return gaps > own.unsaved_bytes;
+}
+
+void index_keys(ClassInfo& info) {
   std::unordered_map<std::string_view, std::uint32_t> names;
   for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
-    FieldInfo& field = info.fields[i];
-    choose_key(field, info.own.key_hook, hook_is_inherited);
-    info.handles.emplace_back(field);
+    const FieldInfo& field = info.fields[i];
     if (!names.emplace(field.name, i).second) {
       complain(info, concat("it has two members named ", field.name, "; rename one, or make a repeated base virtual"));
     }
     const auto add = [&](const std::string& key) {
       if (const std::uint32_t other = info.keys.exact(key); other < i) {
         complain(info, concat(info.fields[other].name, " and ", field.name, " both have the key ", in_quotes(key)));
+      }
+      if (key == info.tag && !key.empty()) {
+        complain(info, concat(field.name, " has the key of its tag, ", in_quotes(key),
+                              "; leave that member out, since the tag holds the class's name"));
       }
       info.keys.add(key, i);
       if (const std::string_view bare = without_member_suffix(key); bare != key) info.keys.add_loose(bare, i);
@@ -159,11 +237,14 @@ std::shared_ptr<ClassInfo> make_class_info(ClassSketch sketch) {
     }
   }
 
+  info.tag = info.own.tag;
+  info.has_unlisted = info.own.skips_members || (class_operations_of(type).module != nullptr && has_gap(info.own));
   const bool hook_is_inherited = info.own.key_hook == nullptr;
   for (const ClassSketch::Base& base : info.own.bases) inherit(info, base);
   info.parts.push_back({&type, &info, {}, 0});
   for (const FieldInfo& member : info.own.members) add_field(info, member);
-  index_keys(info, hook_is_inherited);
+  list_fields(info, hook_is_inherited);
+  index_keys(info);
   return made;
 }
 

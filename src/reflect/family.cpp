@@ -29,14 +29,15 @@ void index_names(Family& family) {
   for (std::uint32_t i = 0; i < family.members.size(); ++i) {
     const ClassInfo& info = *family.members[i].info;
     family.names.add(info.name, i);
+    if (!info.tag.empty() && std::ranges::count(family.tags, info.tag) == 0) family.tags.push_back(info.tag);
     if (!info.own.unreal_name.empty()) family.names.add(info.own.unreal_name, i);
     for (const std::string& alias : info.own.aliases) family.names.add(alias, i);
   }
-  for (Kin& kin : family.members) {
-    kin.contested = family.names.exact(kin.info->name) == NameIndex::several;
+  for (Subclass& subclass : family.members) {
+    subclass.contested = family.names.exact(subclass.info->name) == NameIndex::several;
     // Of several stand-ins, the one nearest to the declared class presumes the least.
-    const bool nearer = family.stand_in == nullptr || kin.info->parts.size() < family.stand_in->info->parts.size();
-    if (family.base != nullptr && kin.info->stands_in() && nearer) family.stand_in = &kin;
+    const bool nearer = family.stand_in == nullptr || subclass.info->parts.size() < family.stand_in->info->parts.size();
+    if (family.base != nullptr && subclass.info->stands_in() && nearer) family.stand_in = &subclass;
   }
 }
 
@@ -51,17 +52,18 @@ std::unique_ptr<Family> make_family(const Type* base, const RegistryState& regis
 
   family->members.reserve(candidates.size());
   family->by_rtti.resize(std::bit_ceil((4 * candidates.size()) + 1));
-  std::unordered_map<std::uint64_t, const Kin*> by_identity;
+  std::unordered_map<std::uint64_t, const Subclass*> by_identity;
   for (const Type* type : candidates) {
     const ClassInfo& info = class_info(*type);
-    const Kin*& kin = by_identity[info.identity];
-    if (kin == nullptr) {
-      kin = &family->members.emplace_back(
-          Kin{type, &info, base != nullptr ? info.part(class_info(*base))->reach : Reach()});
+    const Subclass*& subclass = by_identity[info.identity];
+    if (subclass == nullptr) {
+      subclass = &family->members.emplace_back(
+          Subclass{type, &info, base != nullptr ? info.part(class_info(*base))->reach : Reach()});
     }
     const ClassOperations& operations = class_operations_of(*type);
-    add_rtti(*family, {operations.rtti, kin, nullptr});
-    if (operations.extension != nullptr) add_rtti(*family, {operations.extension->rtti, kin, operations.extension});
+    add_rtti(*family, {operations.rtti, subclass, nullptr});
+    if (operations.extension != nullptr)
+      add_rtti(*family, {operations.extension->rtti, subclass, operations.extension});
   }
   index_names(*family);
   return family;
@@ -70,7 +72,7 @@ std::unique_ptr<Family> make_family(const Type* base, const RegistryState& regis
 Error no_such_class(const Family& family, std::string_view name) {
   std::vector<std::string_view> known;
   known.reserve(family.members.size());
-  for (const Kin& kin : family.members) known.push_back(kin.info->name);
+  for (const Subclass& subclass : family.members) known.push_back(subclass.info->name);
   std::ranges::sort(known);
   if (family.registry == nullptr) {
     return {ErrorCode::unknown_class,
@@ -78,7 +80,7 @@ Error no_such_class(const Family& family, std::string_view name) {
   }
   const std::string among = family.base != nullptr ? concat(family.base->name(), " or a registered descendant of it")
                                                    : std::string("a registered class");
-  std::string suggestion = did_you_mean(without_class_suffix(without_scope(name)), known);
+  std::string suggestion = did_you_mean(without_class_suffix(without_scope(name.substr(0, name.find(',')))), known);
   if (suggestion.empty()) suggestion = did_you_mean(name, known);
   std::string_view remedy;
   if (RegistryState& global = reflection().global; family.registry == &global) {
@@ -88,6 +90,32 @@ Error no_such_class(const Family& family, std::string_view name) {
   }
   return {ErrorCode::unknown_class, concat(in_quotes(name), " is not ", among, suggestion.empty() ? "." : suggestion,
                                            " Known: ", known.empty() ? "none" : listed(known, "and", 20), remedy)};
+}
+
+/// `Lidar` for .NET's `Rig.Lidar, Rig`, `Rig.Sensors+Lidar` and `Lidar:#Rig`, and for Unreal's paths.
+std::string_view bare_class_name(std::string_view name) {
+  if (name.find('<') == std::string_view::npos) {
+    name = name.substr(0, std::min(name.find(','), name.find(":#")));
+    if (const std::size_t plus = name.rfind('+'); plus != 0 && plus + 1 < name.size()) name.remove_prefix(plus + 1);
+  }
+  return without_scope(trimmed(name));
+}
+
+/// `meant` is set to the spelling that stands for several classes, if one does.
+std::uint32_t look_up(const Family& family, std::string_view name, bool exactly, std::string& meant) {
+  std::uint32_t found = family.names.exact(name);
+  if (found == NameIndex::several) meant = name;
+  if (found != NameIndex::none || exactly) return found;
+  const std::string_view bare = bare_class_name(name);
+  const std::string generated = concat(bare, "_C");
+  for (const bool loosely : {false, true}) {
+    for (const std::string_view spelling : {name, bare, without_class_suffix(bare), std::string_view(generated)}) {
+      found = loosely ? family.names.loose(spelling) : family.names.exact(spelling);
+      if (found == NameIndex::several) meant = spelling;
+      if (found != NameIndex::none) return found;
+    }
+  }
+  return found;
 }
 
 std::string readable_name(const std::type_info& rtti) {
@@ -128,22 +156,16 @@ const Family& build_family(const Type* base, RegistryState& registry) {
   return *current;
 }
 
-Result<const Kin*> Family::find(std::string_view name, bool exactly) const {
-  std::uint32_t found = names.exact(name);
-  if (found < members.size()) return &members[found];
-  if (found == NameIndex::several) return contest(name);
-  if (exactly) return no_such_class(*this, name);
+std::uint32_t Family::position_of(std::string_view name, bool exactly) const {
+  std::string meant;
+  return look_up(*this, name, exactly, meant);
+}
 
-  const std::string_view bare = without_scope(trimmed(name));
-  const std::string generated = concat(bare, "_C");
-  for (const bool loosely : {false, true}) {
-    for (const std::string_view spelling : {name, bare, without_class_suffix(bare), std::string_view(generated)}) {
-      found = loosely ? names.loose(spelling) : names.exact(spelling);
-      if (found < members.size()) return &members[found];
-      if (found == NameIndex::several) return contest(spelling);
-    }
-  }
-  return no_such_class(*this, name);
+Result<const Subclass*> Family::find(std::string_view name, bool exactly) const {
+  std::string meant;
+  const std::uint32_t found = look_up(*this, name, exactly, meant);
+  if (found < members.size()) return &members[found];
+  return found == NameIndex::several ? contest(meant) : no_such_class(*this, name);
 }
 
 const Family::Compiled* Family::find(const std::type_info& rtti) const noexcept {
@@ -176,14 +198,14 @@ Reference find_most_derived(Reference object) {
   const Family::Compiled* found = family_of(*object.type, global).find(*dynamic.rtti);
   if (found == nullptr) return {};
   if (found->extension != nullptr) return {found->extension->type(address), address};
-  return {found->kin->contested ? nullptr : found->kin->type, address};
+  return {found->subclass->contested ? nullptr : found->subclass->type, address};
 }
 
 Error why_undescribed(Reference object) {
   const Dynamic dynamic = class_operations_of(*object.type).dynamic(object.address);
   const Family& family = family_of(*object.type, reflection().global);
   const Family::Compiled* found = dynamic.rtti != nullptr ? family.find(*dynamic.rtti) : nullptr;
-  if (found != nullptr) return family.contest(found->kin->info->name);
+  if (found != nullptr) return family.contest(found->subclass->info->name);
   const std::string actual = dynamic.rtti != nullptr ? readable_name(*dynamic.rtti) : std::string(dynamic.type->name());
   return {ErrorCode::unknown_class,
           concat("this ", object.type->name(), " is really a ", actual,

@@ -7,7 +7,7 @@
 
 namespace waybill::detail {
 
-struct Kin {
+struct Subclass {
   const Type* type;
   const ClassInfo* info;
   /// From this class to the declared one.
@@ -23,22 +23,26 @@ struct Family {
   const RegistryState* registry = nullptr;
   std::uint64_t stamp = 0;
   /// Each class once, the declared one first.
-  std::vector<Kin> members;
+  std::vector<Subclass> members;
   /// Positions in `members`, by name or alias.
   NameIndex names;
-  const Kin* stand_in = nullptr;
+  const Subclass* stand_in = nullptr;
+  /// The keys that its classes declare as their tags, each once.
+  std::vector<std::string_view> tags;
 
   struct Compiled {
     const std::type_info* rtti = nullptr;
-    const Kin* kin = nullptr;
+    const Subclass* subclass = nullptr;
     /// Set if `rtti` is that of the class's extension, whose objects know their run-time class.
     const ExtensionOperations* extension = nullptr;
   };
   /// A hash table, by the address of `rtti`.
   std::vector<Compiled> by_rtti;
 
-  /// The class of this name. Unless `exactly`, case and Unreal's decorations are seen through.
-  [[nodiscard]] WAYBILL_API Result<const Kin*> find(std::string_view name, bool exactly = false) const;
+  /// The class of this name. Unless `exactly`, case, scopes and the decorations of Unreal and .NET are seen through.
+  [[nodiscard]] WAYBILL_API Result<const Subclass*> find(std::string_view name, bool exactly = false) const;
+  /// The same as a position in `members`, or as one of `NameIndex`'s two other answers. It words no error.
+  [[nodiscard]] WAYBILL_API std::uint32_t position_of(std::string_view name, bool exactly = false) const;
   [[nodiscard]] const Compiled* find(const std::type_info& rtti) const noexcept;
   [[nodiscard]] WAYBILL_API Error contest(std::string_view name) const;
 };

@@ -1,6 +1,7 @@
 #include "reflect/info.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "reflect/spelling.hpp"
 #include "reflect/state.hpp"
@@ -76,7 +77,34 @@ std::shared_ptr<EnumInfo> describe_enum(const EnumOperations& operations) {
   return make_enum_info(std::move(entries), operations.flags);
 }
 
+bool search_for_pointer(const Type& type, std::unordered_set<const Type*>& seen) {
+  if (!seen.insert(&type).second) return false;
+  const auto any = [&](const auto& operations) {
+    return std::any_of(operations.types, operations.types + operations.count,
+                       [&](const Type* part) { return search_for_pointer(*part, seen); });
+  };
+  switch (form_of(type)) {
+    case Form::pointer:
+    case Form::object: return true;
+    case Form::tuple: return any(operations_of<TupleOperations>(type));
+    case Form::variant: return any(operations_of<VariantOperations>(type));
+    case Form::record:
+      return class_info(type).catch_all ||
+             std::ranges::any_of(type.fields(), [&](const Field& f) { return search_for_pointer(f.type(), seen); });
+    default: return table_of(type).element != nullptr && search_for_pointer(*table_of(type).element, seen);
+  }
+}
+
 }  // namespace
+
+bool reaches_pointer(const Type& type) {
+  std::atomic<signed char>& known = info_of(type).reaches_pointer;
+  if (known.load(std::memory_order_relaxed) < 0) {
+    std::unordered_set<const Type*> seen;
+    known.store(search_for_pointer(type, seen) ? 1 : 0, std::memory_order_relaxed);
+  }
+  return known.load(std::memory_order_relaxed) != 0;
+}
 
 std::shared_ptr<EnumInfo> make_enum_info(std::vector<EnumInfo::Entry> entries, bool flags) {
   auto info = std::make_shared<EnumInfo>();

@@ -22,10 +22,9 @@ struct TypeInfo {
   std::string name;
   /// The name with its namespaces, for telling two classes apart.
   std::string full_name;
-  /// The codec's steps for each way of spelling keys, and what keeps them alive.
-  mutable std::array<std::atomic<const void*>, 12> plans{};
+  /// What keeps the type's caches alive.
   mutable std::vector<std::shared_ptr<const void>> kept;
-  /// -1 until the codec has looked.
+  /// -1 until `reaches_pointer` has looked.
   mutable std::atomic<signed char> reaches_pointer{-1};
 };
 
@@ -60,6 +59,11 @@ struct FieldInfo {
   bool required = false;
   /// Set for a member that is not written until it has a value.
   bool (*is_absent)(const Type& type, const void* value) = nullptr;
+  /// Makes `null` an error, where it would keep the default or empty the member.
+  bool refuses_null = false;
+  /// The member is an optional that is empty exactly when its key is absent. It needs `is_absent` too.
+  bool optional_key = false;
+  bool flattened = false;
 };
 
 struct Upgrade {
@@ -88,6 +92,13 @@ struct ClassSketch {
   std::vector<FieldInfo> members;
   KeyHook key_hook = nullptr;
   std::optional<Envelope> envelope;
+  std::string tag;
+  /// The types of the members that are properties.
+  std::vector<std::shared_ptr<const Type>> properties;
+  CopyFunction copy = nullptr;
+  /// The bytes of bases that have nothing to save.
+  std::size_t unsaved_bytes = 0;
+  bool skips_members = false;
   std::uint32_t version = 0;  // 0 for a class that has none.
   std::vector<Upgrade> upgrades;
   std::vector<AfterLoad> after_load;
@@ -117,8 +128,16 @@ struct ClassInfo : TypeInfo {
   std::uint64_t identity = 0;
   /// Bases first, and the class itself last. A virtual base appears once.
   std::vector<Part> parts;
-  /// Inherited ones first. The catch-all is not among them.
+  /// The parts of each flattened member.
+  std::vector<Part> flattened;
+  /// Inherited ones first, and in the place of a flattened member its own fields. The catch-all is not among them.
   std::vector<FieldInfo> fields;
+  /// Empty unless a member is flattened.
+  std::vector<FieldInfo> unflattened;
+  /// The key that names the class, its own or inherited. Empty for most.
+  std::string tag;
+  /// Whether the class or a base has data that its description leaves out, as far as its layout shows.
+  bool has_unlisted = false;
   std::vector<Field> handles;
   std::optional<FieldInfo> catch_all;
   /// Positions in `fields`, by key or alias.
@@ -127,6 +146,10 @@ struct ClassInfo : TypeInfo {
   std::optional<Error> problem;
   mutable std::atomic<const Family*> family{nullptr};
 
+  /// The fields as C++ has them.
+  [[nodiscard]] const std::vector<FieldInfo>& members() const noexcept {
+    return flattened.empty() ? fields : unflattened;
+  }
   [[nodiscard]] const Part* part(const ClassInfo& base) const noexcept;
   [[nodiscard]] bool stands_in() const noexcept {
     return catch_all && table_of(*catch_all->type).form == Form::unknown_class;
@@ -149,6 +172,8 @@ struct EnumInfo : TypeInfo {
 
   /// Each value once, ascending, with its position in `entries`.
   std::vector<std::pair<std::int64_t, std::uint32_t>> by_value;
+  /// Whether it is written as its number.
+  bool numbered = false;
   /// Makes a number that has no name an error.
   bool closed = false;
 };
@@ -173,6 +198,9 @@ inline bool is_signed(Form form) noexcept { return form >= Form::int8 && form <=
 inline bool is_real(Form form) noexcept {
   return form == Form::float32 || form == Form::float64 || form == Form::long_double;
 }
+
+/// Whether a value of this type can own or refer to another object, at any depth.
+WAYBILL_API bool reaches_pointer(const Type& type);
 
 template <class Operations>
 const Operations& operations_of(const Type& type) noexcept {

@@ -14,9 +14,7 @@
 
 namespace waybill {
 namespace detail {
-namespace {
 
-/// Whether `address` is in the program itself, which is never unloaded.
 bool is_in_program([[maybe_unused]] const void* address) {
 #if defined(__ELF__)
   // The program comes first, and a non-zero answer ends the walk.
@@ -34,8 +32,6 @@ bool is_in_program([[maybe_unused]] const void* address) {
   return false;
 #endif
 }
-
-}  // namespace
 
 Reflection& reflection() { return shared_state<Reflection>(SharedSlot::registry); }
 
@@ -72,13 +68,13 @@ Registration::~Registration() {
 
 Result<void*> create(const Type& base, std::string_view name, const Registry& registry) {
   if (form_of(base) != Form::record) return Error(ErrorCode::bad_class, std::string(base.name()) + " is not a class");
-  const Result<const Kin*> found = family_of(base, RegistryState::of(registry)).find(name);
+  const Result<const Subclass*> found = family_of(base, RegistryState::of(registry)).find(name);
   if (!found) return found.error();
-  const Kin& kin = **found;
-  if (const Result<void> fits = can_point_to(base, *kin.type); !fits) return fits.error();
-  const Result<void*> made = create_instance(*kin.type, {});
+  const Subclass& subclass = **found;
+  if (const Result<void> fits = can_point_to(base, *subclass.type); !fits) return fits.error();
+  const Result<void*> made = create_instance(*subclass.type, {});
   if (!made) return made.error();
-  return kin.to_base.from(*made);
+  return subclass.to_base.from(*made);
 }
 
 }  // namespace detail
@@ -98,14 +94,15 @@ void Registry::add(const Type& type) {
 }
 
 Result<const Type*> Registry::find(std::string_view name) const {
-  const Result<const detail::Kin*> kin = detail::build_family(nullptr, *state_).find(name);
-  if (!kin) return kin.error();
-  return (*kin)->type;
+  const Result<const detail::Subclass*> subclass = detail::build_family(nullptr, *state_).find(name);
+  if (!subclass) return subclass.error();
+  return (*subclass)->type;
 }
 
 std::vector<const Type*> Registry::classes() const {
   std::vector<const Type*> types;
-  for (const detail::Kin& kin : detail::build_family(nullptr, *state_).members) types.push_back(kin.type);
+  for (const detail::Subclass& subclass : detail::build_family(nullptr, *state_).members)
+    types.push_back(subclass.type);
   return types;
 }
 

@@ -96,7 +96,8 @@ constexpr ListOperations boxed_list{
           void* added = new_value(element_of(type));
           ++as<List>(list).size;
           return boxes_of(list).back() = added;
-        }};
+        },
+    .size = [](const void* list) { return as<List>(list).size; }};
 
 void destroy_list(const Type& type, void* list) {
   if (as<List>(list).data == nullptr) return;
@@ -183,7 +184,10 @@ const void* find_entry(const void* address, const void* key) {
   return entry != nullptr ? entry->element() : nullptr;
 }
 
-constexpr MapOperations ordered_map{&type_for<std::string>, &each_entry, &clear_map, &insert, &find_entry};
+constexpr MapOperations ordered_map{
+    &type_for<std::string>, &each_entry, &clear_map, &insert, &find_entry, false, [](const void* map) {
+      return as<Map>(map).size;
+    }};
 
 }  // namespace
 

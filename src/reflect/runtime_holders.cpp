@@ -99,6 +99,7 @@ void make_smart(RuntimeType& type, Ownership ownership) {
   operations.set = [](void* pointer, void* pointee, const std::shared_ptr<void>& owner) {
     as<Pointer>(pointer) = std::shared_ptr<void>(owner, pointee);
   };
+  operations.owner = &PointerCode<Pointer, void>::owner;
   operations.owners = [](const void* pointer) { return as<Pointer>(pointer).use_count(); };
   type.operations = std::make_shared<PointerOperations>(operations);
   type.table().operations = type.operations.get();
@@ -122,7 +123,7 @@ struct Checked {
   [[nodiscard]] char* value() noexcept { return reinterpret_cast<char*>(this + 1); }
 };
 
-bool take_if_it_passes(void* offered, void* object, bool /*fresh*/, Visit refuse, void* state) {
+bool take_if_it_passes(const Type& /*type*/, void* offered, void* object, bool /*fresh*/, Visit refuse, void* state) {
   Checked& checked = as<Checked>(object);
   const Type& element = held_by(*checked.type);
   if (const Result<void> verdict = checked.type->check->test({&element, offered}); !verdict) {
@@ -134,9 +135,10 @@ bool take_if_it_passes(void* offered, void* object, bool /*fresh*/, Visit refuse
   return checked.given = true;
 }
 
-constexpr ConverterOperations checked_operations{
-    [](const void* object, Visit use, void* state) { return use(state, nullptr, as<Checked>(object).value()); },
-    &take_if_it_passes};
+constexpr ConverterOperations checked_operations{[](const Type&, const void* object, Visit use, void* state) {
+                                                   return use(state, nullptr, as<Checked>(object).value());
+                                                 },
+                                                 &take_if_it_passes};
 
 /// For a value whose operations are not told its type.
 void start_with_own_address(RuntimeType& type) {

@@ -3,9 +3,11 @@
 #include <span>
 
 #include <waybill/reflect/detail/bit_fields.hpp>
+#include <waybill/reflect/detail/copying.hpp>
 #include <waybill/reflect/detail/member_names.hpp>
 
 #include "reflect/runtime.hpp"
+#include "reflect/state.hpp"
 #include "text/text.hpp"
 
 namespace waybill {
@@ -17,6 +19,7 @@ void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual)
 
 void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows) {
   for (const MemberRow& row : rows) {
+    sketch.skips_members = sketch.skips_members || row.type == nullptr;
     if (row.type == nullptr) continue;
     sketch.members.push_back({.name = std::string(last_identifier(row.spelling)),
                               .type = row.type,
@@ -42,6 +45,30 @@ void add_member(ClassSketch& sketch, const char* name, const Type* type, std::si
 bool refuse_as_too_wide(Visit refuse, void* state) {
   const Error error(ErrorCode::out_of_range, "the value does not fit in this bit-field");
   return refuse(state, nullptr, &error);
+}
+
+void add_unsaved_base(ClassSketch& sketch, std::size_t size) { sketch.unsaved_bytes += size; }
+
+CopyOffer::CopyOffer(const Type* type, CopyFunction copy, std::initializer_list<const CopyOffer*> /*parts*/) noexcept
+    : type_(type), copy_(copy) {
+  CopyFunction none = nullptr;
+  if (type != nullptr) state_of(*type).copy.compare_exchange_strong(none, copy);
+}
+
+CopyOffer::~CopyOffer() {
+  if (type_ != nullptr && !is_in_program(this)) state_of(*type_).copy.compare_exchange_strong(copy_, nullptr);
+}
+
+void CommonClassOptions::tag(std::string_view key) {
+  if (key.empty()) sketch_->problem = "its tag needs a key";
+  sketch_->tag = key;
+}
+
+void CommonClassOptions::set_copy(CopyFunction copy) { sketch_->copy = copy; }
+
+const Type& CommonClassOptions::add_property(std::string_view name, std::shared_ptr<const Type> type) {
+  sketch_->members.push_back({.name = std::string(name), .type = type.get()});
+  return *sketch_->properties.emplace_back(std::move(type));
 }
 
 void set_key_hook(ClassSketch& sketch, KeyHook hook) { sketch.key_hook = hook; }
@@ -95,6 +122,19 @@ MemberOptions& MemberOptions::unreal_key(std::string_view key) {
 
 MemberOptions& MemberOptions::required() {
   sketch_->members[index_].required = true;
+  return *this;
+}
+
+MemberOptions& MemberOptions::optional_key() {
+  detail::FieldInfo& member = sketch_->members[index_];
+  member.optional_key = member.refuses_null = true;
+  if (detail::form_of(*member.type) == detail::Form::optional) return omit_if_empty();
+  sketch_->problem = concat("optional_key is for optionals, and ", member.name, " is none");
+  return *this;
+}
+
+MemberOptions& MemberOptions::flatten() {
+  sketch_->members[index_].flattened = true;
   return *this;
 }
 

@@ -54,4 +54,7 @@ struct Reflection {
 
 Reflection& reflection();
 
+/// Whether `address` is in the program itself, which is never unloaded.
+bool is_in_program(const void* address);
+
 }  // namespace waybill::detail

@@ -31,6 +31,12 @@ bool separates(char32_t c) noexcept {
 /// East Asian keyboards type a full-width twin of each ASCII character.
 char32_t narrow(char32_t c) noexcept { return within(c, 0xFF01, 0xFF5E) ? c - 0xFEE0 : c; }
 
+std::vector<char32_t> lower_letters(std::string_view name) {
+  std::vector<char32_t> letters;
+  while (!name.empty()) letters.push_back(lower_letter(narrow(take_code_point(name))));
+  return letters;
+}
+
 /// `HTTPServer2_port` is `HTTP`, `Server2` and `port`.
 std::vector<std::string_view> words_of(std::string_view name) {
   std::vector<std::string_view> words;
@@ -66,16 +72,29 @@ std::string respelled(std::string_view name, std::string_view joint, bool raise_
 
 std::string fold(std::string_view name) {
   std::string folded;
+  std::size_t dashes = 0;
   while (!name.empty()) {
     const char first = name.front();
     const char32_t c = narrow(take_code_point(name));
+    dashes += c == '-' ? 1 : 0;
+    if (c != invalid_code_point && separates(c)) continue;
+    if (folded.empty()) folded.append(dashes, '-');
+    dashes = 0;
     if (c == invalid_code_point) {
       folded += first;
-    } else if (!separates(c)) {
+    } else {
       append_utf8(folded, lower_letter(c));
     }
   }
-  return folded;
+  return folded.append(dashes, '-');
+}
+
+unsigned spelling_distance(std::string_view a, std::string_view b) {
+  const std::vector<char32_t> first = lower_letters(a);
+  const std::vector<char32_t> second = lower_letters(b);
+  if (first.empty() || second.empty() || first == second) return a == b ? 0 : 1;
+  return 2U + (separates(first.front()) != separates(second.front()) ? 1 : 0) +
+         (separates(first.back()) != separates(second.back()) ? 1 : 0);
 }
 
 std::string_view without_member_suffix(std::string_view key) noexcept {

@@ -6,9 +6,14 @@
 
 namespace waybill {
 
-/// Lower case, without spaces, `_` and `-`. Names with the same fold match when none matches exactly.
-/// Letters of the Latin, Greek and Cyrillic alphabets have case, and full-width ASCII is ASCII.
+/// Lower case, without spaces, `_` and `-`; but a `-` at either end is a sign, and stays. Names with the same fold
+/// match when none matches exactly. Letters of the Latin, Greek and Cyrillic alphabets have case, and full-width ASCII
+/// is ASCII.
 std::string fold(std::string_view name);
+
+/// How far apart two names with the same fold are: 0 if not at all, 1 in case, 2 in the separators between their
+/// words, and 3 or 4 in a separator at one end or at both.
+unsigned spelling_distance(std::string_view a, std::string_view b);
 
 /// `Health` for the member of a Blueprint struct, `Health_2_` and 32 hexadecimal digits.
 std::string_view without_member_suffix(std::string_view key) noexcept;

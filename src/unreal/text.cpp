@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "codec/struct_text.hpp"
 #include "core/path.hpp"
+#include "model/unreal/struct_text.hpp"
 #include "text/text.hpp"
 
 namespace waybill {
@@ -34,7 +34,7 @@ std::vector<std::string> arguments_in(std::string_view rest, std::size_t count) 
   std::vector<std::string> arguments;
   while (arguments.size() < count) {
     rest = trimmed(rest);
-    std::optional<std::string> argument = codec::take_quoted(rest);
+    std::optional<std::string> argument = model::take_quoted(rest);
     rest = trimmed(rest);
     if (!argument || (arguments.size() + 1 == count ? rest != ")" : !rest.starts_with(','))) return {};
     arguments.push_back(std::move(*argument));
@@ -80,7 +80,7 @@ Result<Text> text_from_parts(const Value& parts) {
 }  // namespace
 
 std::string Converter<Text>::to(const Text& text) {
-  using codec::quoted_for_unreal;
+  using model::quoted_for_unreal;
   const Macro* macro = macro_of(text.text);
   if (macro != nullptr && !macro->has_text && !text.invariant && from(text.text)) return text.text;
   if (!text.key.empty() || !text.name_space.empty()) {

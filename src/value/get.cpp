@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/path.hpp"
+#include "text/numbers/number_reader.hpp"
 #include "text/text.hpp"
 #include "value/describe.hpp"
 #include "value/storage.hpp"
@@ -54,6 +55,13 @@ Result<std::uint64_t> Value::get_integer(std::int64_t lowest, std::uint64_t high
   if (!is_number()) return is_not("an integer");
   const auto range = [&] { return concat("an integer from ", lowest, " to ", highest); };
   std::uint64_t bits = low_;
+  if (Storage::is_numeral(*this)) {
+    bool is_negative = false;
+    const Whole whole = whole_number(Storage::text(*this), is_negative, bits);
+    if (whole == Whole::fraction) return Error(ErrorCode::out_of_range, describe(*this) + " is not a whole number");
+    const bool fits = whole == Whole::yes && bits <= (is_negative ? 0 - static_cast<std::uint64_t>(lowest) : highest);
+    return fits ? Result<std::uint64_t>(is_negative ? 0 - bits : bits) : does_not_fit(*this, range());
+  }
   if (!is_integer()) {
     const double real = get_real(false).value_or(INFINITY);
     if (std::trunc(real) != real) return Error(ErrorCode::out_of_range, describe(*this) + " is not a whole number");

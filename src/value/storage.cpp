@@ -1,6 +1,7 @@
 #include "value/storage.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace waybill::detail {
 namespace {
@@ -14,6 +15,15 @@ void drop_blocks(Chunk* chunk, std::size_t count) noexcept {
 }
 
 }  // namespace
+
+Value number_from(std::string_view text) {
+  std::int64_t integer = 0;
+  const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), integer);
+  if (read.ec == std::errc() && read.ptr == text.data() + text.size() && text != "-0") return integer;
+  Value numeral;
+  ValueStorage::set_text(numeral, text, true, nullptr);
+  return numeral;
+}
 
 Block* allocate_block(std::size_t bytes, std::size_t capacity) {
   if (capacity > Arena::most_in_block) {

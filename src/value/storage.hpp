@@ -130,6 +130,17 @@ struct ValueStorage {
   static bool index_members(ObjectBlock* block);
 };
 
+/// The number that this JSON text spells: an integer if it is one that fits, and otherwise the text itself.
+Value number_from(std::string_view text);
+
+/// Whether a double that is written with these digits stands for just this integer. Beyond 2^53, only 15 digits are
+/// sure.
+constexpr bool is_sure_integer(std::uint64_t magnitude) noexcept {
+  if (magnitude < std::uint64_t{1} << 53) return true;
+  while (magnitude % 10 == 0) magnitude /= 10;
+  return magnitude < 1'000'000'000'000'000;
+}
+
 /// A block with room for `capacity` things and none in it.
 Block* allocate_block(std::size_t bytes, std::size_t capacity);
 

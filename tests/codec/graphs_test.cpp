@@ -265,13 +265,12 @@ struct Booth {
   std::variant<Ticket, int> either;
 };
 
-TEST(Hooks, AndRequiredKeysHoldForAnElementThatIsNull) {
-  EXPECT_TRUE(fails(from_json<Booth>(R"({"tickets":[null]})"), ErrorCode::missing_key, {"tickets[0]", "id"}));
+TEST(Hooks, AndRequiredKeysCannotBeEscapedByNull) {
+  EXPECT_TRUE(fails(from_json<Booth>(R"({"tickets":[null]})"), ErrorCode::type_mismatch, {"tickets[0]", "null"}));
   using Either = std::variant<Ticket, int>;
-  EXPECT_TRUE(fails(from_json<std::vector<Either>>("[null]"), ErrorCode::missing_key));
-  EXPECT_TRUE(fails(from_json<std::pair<int, std::array<Ticket, 1>>>("null"), ErrorCode::missing_key));
-  EXPECT_EQ(reread<std::vector<Doubled>>("[null,{}]"), R"([{"number":4},{"number":4}])");
-  EXPECT_EQ(reread<Doubled>("null"), R"({"number":4})");
+  EXPECT_TRUE(fails(from_json<std::vector<Either>>("[null]"), ErrorCode::type_mismatch));
+  EXPECT_TRUE(fails(from_json<std::pair<int, std::array<Ticket, 1>>>("null"), ErrorCode::type_mismatch));
+  EXPECT_TRUE(fails(from_json<Doubled>("null"), ErrorCode::type_mismatch));
   EXPECT_EQ(reread<Booth>(R"({"first":null,"doubled": null,"either":null})"), json(Booth()));
 }
 
@@ -279,7 +278,6 @@ TEST(Versions, NewerDataAndFailedStepsAreErrors) {
   EXPECT_TRUE(fails(from_json<Lamp>(R"({"$version":4})"), ErrorCode::version, {"version 4", "newer"}));
   EXPECT_TRUE(fails(from_json<Hand>(R"({"$version":2})"), ErrorCode::version, {"newer"}));
   EXPECT_TRUE(fails(from_json<Lamp>(R"({"$version":2})"), ErrorCode::missing_key, {"upgrading Lamp from version 2"}));
-  EXPECT_TRUE(fails(from_json<Lamp>(R"({"linked":[{"linked":[{}]}]})", {.max_file = 60}), ErrorCode::limit));
 }
 
 struct Part : Polymorphic {

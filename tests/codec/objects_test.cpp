@@ -320,7 +320,7 @@ TEST(Updates, MergeStructsAndReplaceTheRest) {
   const std::shared_ptr<Counts> old = settings.pointer;
   EXPECT_TRUE(succeeds(
       update_from_json(settings, R"({"counts":{"Stamp":9},"list":[9],"maybe":{"Stamp":9},"pointer":{"Stamp":9}})")));
-  EXPECT_EQ(json(settings), R"({"counts":{"Serial":1,"Stamp":9},"list":[9],"maybe":{"Serial":0,"Stamp":9},)"
+  EXPECT_EQ(json(settings), R"({"counts":{"Serial":1,"Stamp":9},"list":[9],"maybe":{"Serial":3,"Stamp":9},)"
                             R"("pointer":{"Serial":0,"Stamp":9},"number":7})");
   EXPECT_EQ(old->Stamp, 6);
 }
@@ -407,7 +407,7 @@ TEST(Forms, OfVariants) {
   using Choice = std::variant<std::monostate, int, double, std::string, Gear, Joint, Halt>;
   EXPECT_TRUE(travels_as(std::vector<Choice>{{}, 1, 1.0, "Park", Gear::Park, Halt()},
                          R"([null,1,1.0,"Park",{"$index":4,"$value":"Park"},{"Type":"Halt","Body":{}}])"));
-  EXPECT_TRUE(fails(from_json<Choice>(R"({"Angle":1})"), ErrorCode::ambiguous));
+  EXPECT_TRUE(std::holds_alternative<Joint>(from_json<Choice>(R"({"Angle":1})").value()));
   EXPECT_TRUE(fails(to_json(Choice(Halt()), {.envelope = Envelope::never}), ErrorCode::invalid_argument));
 }
 

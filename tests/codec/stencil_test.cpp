@@ -9,8 +9,8 @@
 
 #include <gtest/gtest.h>
 
+#include "codec/json/plan.hpp"
 #include "codec/message.hpp"
-#include "codec/plan.hpp"
 #include "support/objects.hpp"
 #include "text/text.hpp"
 

@@ -157,7 +157,7 @@ TEST(Reading, WhatIsNearlyAnEnvelopeDoesNotPassForAnObjectOfDefaults) {
                    {R"({"Body":{"DockNumber":7},"Note":"","Type":"rover"})", R"(and not "Note")"},
                    {R"({"Type":"Rover","Body":"{\"DockNumber\":7}"})", "expected an object as the Body"},
                    {R"({"Type":"Rover","Body":{"Type":"Rover","Body":{"DockNumber":7}}})", "inside another"}});
-  EXPECT_EQ(read_as<Rover>(R"({"Type":"letter","Body":"Dear all"})"), *to_json(Rover()));
+  EXPECT_TRUE(fails(from_json<Rover>(R"({"Type":"letter","Body":"Dear all"})"), ErrorCode::unknown_key, {"no key"}));
 }
 
 TEST(Reading, StrictModeTakesExactKeysAndTypesOnly) {

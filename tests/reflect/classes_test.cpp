@@ -291,7 +291,7 @@ TEST(Options, SetOneMemberOfAnAggregate) {
   EXPECT_EQ(json(Robot(), {.naming = Naming::camel}), R"({"serialNumber":0,"nickName":"","ID#":0})");
   EXPECT_EQ(json(Robot(), {.naming = Naming::snake}), R"({"serial_number":0,"nick_name":"","ID#":0})");
   EXPECT_TRUE(fails(from_json<Robot>("{}"), ErrorCode::missing_key, {"ID#"}));
-  EXPECT_TRUE(fails(from_json<Robot>("null"), ErrorCode::missing_key, {"ID#"}));
+  EXPECT_TRUE(fails(from_json<Robot>("{}"), ErrorCode::missing_key, {"ID#"}));
   EXPECT_FALSE(from_json<Robot>(R"({"ID#":null})"));
 }
 

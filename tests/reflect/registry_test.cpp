@@ -89,9 +89,10 @@ TEST(Fields, ConvertDurationsExactlyOrRefuseThem) {
   EXPECT_EQ(get_field<std::chrono::minutes>(schedule, "timeout").value(), 2min);
   EXPECT_EQ(get_field<int>(schedule, "timeout").value(), 120);
   EXPECT_TRUE(succeeds(set_field(schedule, "retries", std::array{1s, 2s})));
-  EXPECT_TRUE(fails(set_field(schedule, "retries", std::vector{1ms}), ErrorCode::type_mismatch, {"convert it"}));
+  EXPECT_TRUE(fails(set_field(schedule, "retries", std::vector{1ms}), ErrorCode::out_of_range, {"retries[0]"}));
   EXPECT_TRUE(fails(set_field(schedule, "start", 5s), ErrorCode::type_mismatch));
-  EXPECT_TRUE(fails(set_field(schedule, "limit", 5s), ErrorCode::type_mismatch));
+  EXPECT_TRUE(succeeds(set_field(schedule, "limit", 2min)) && std::get<1>(schedule.limit) == 120s);
+  EXPECT_TRUE(fails(set_field(schedule, "limit", 1500ms), ErrorCode::out_of_range));
 }
 
 TEST(Registry, CreatesOnlyDescendants) {

@@ -35,7 +35,7 @@ constexpr Case cases[] = {
     {R"({"type":"integer"})", "9007199254740993", "9007199254740993"},
     {R"({"type":"integer"})", "7.5", "!not a whole number"},
     {R"({"items":{"type":"integer","minimum":1}})", "[null]", "!found null"},
-    {R"({"items":{"$ref":"#/$defs/Named"}})", "[null]", "!requires the key"},
+    {R"({"items":{"$ref":"#/$defs/Named"}})", "[null]", "!found null"},
     {R"({"type":"integer","minimum":1,"default":3})", "null", "3"},
     {R"({"type":"integer","minimum":0,"maximum":255})", "256", "!does not fit uint8"},
     {R"({"type":"integer","minimum":0,"maximum":18446744073709551615})", "18446744073709551615",

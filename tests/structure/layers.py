@@ -12,12 +12,13 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
 
 # Every layer may also include itself, core and text.
-CODEC = {"codec", "reflect", "json", "value"}
+CODEC = {"codec", "model", "reflect", "json", "value"}
 USES: dict[str, set[str]] = {
     "core": set(),
     "text": set(),
     "value": set(),
     "reflect": {"value"},
+    "model": {"reflect", "value"},
     "json": {"value"},
     "codec": CODEC,
     "schema": CODEC | {"unreal"},

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include <waybill/codec/options.hpp>
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
+#include <waybill/model/options.hpp>
 #include <waybill/reflect/type.hpp>
 
 namespace waybill {

@@ -37,6 +37,8 @@ enum class ErrorCode : std::uint8_t {
   queue_full,          ///< A queue had no room.
   timeout,             ///< The time ran out.
   closed,              ///< The link is closed.
+  exception,           ///< A handler threw an exception.
+  unanswered,          ///< The program that serves a call dropped its `Reply`.
 };
 
 /// Where a fault is. Parts that do not apply are empty or 0.

@@ -13,11 +13,11 @@
 #include <string_view>
 #include <vector>
 
-#include <waybill/codec/options.hpp>
 #include <waybill/core/api.hpp>
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/limits.hpp>
 #include <waybill/core/result.hpp>
+#include <waybill/model/options.hpp>
 
 namespace waybill {
 

@@ -26,7 +26,8 @@ const Type& type_of() noexcept;
 ///     };
 ///
 /// An error from `from` refuses the document. Where `As` is no object, `static Result<T> from_object(const Value&)` may
-/// be added: it then reads a JSON object too, except in strict mode.
+/// be added: it then reads a JSON object too, except in strict mode. A type that cannot be moved is filled in by
+/// `static Result<void> from(As, T&)` instead. With no `from`, the type is only written.
 template <class T>
 struct Converter {};
 

@@ -57,12 +57,16 @@
   }
 
 // The list is a generic lambda, so that the members' types need to be complete only at the end of the file.
-#define WAYBILL_DETAIL_LIST(Class, Bases, ...)                                                           \
-  []<class WaybillSelf>(::waybill::detail::ClassSketch& waybill_sketch, WaybillSelf*) {                  \
-    ::waybill::detail::add_bases<WaybillSelf>(waybill_sketch,                                            \
-                                              ::waybill::detail::TypeList<WAYBILL_DETAIL_OPEN Bases>()); \
-    WAYBILL_DETAIL_EACH(WAYBILL_DETAIL_MEMBER, WAYBILL_DETAIL_TEXT Class, __VA_ARGS__)                   \
+#define WAYBILL_DETAIL_LIST(Class, Bases, ...)                                                                    \
+  []<class WaybillSelf>(::waybill::detail::ClassSketch& waybill_sketch, WaybillSelf*) {                           \
+    ::waybill::detail::add_bases<WaybillSelf>(waybill_sketch,                                                     \
+                                              ::waybill::detail::TypeList<WAYBILL_DETAIL_OPEN Bases>());          \
+    WAYBILL_DETAIL_EACH(WAYBILL_DETAIL_MEMBER, WAYBILL_DETAIL_TEXT Class, __VA_ARGS__)                            \
+    return ::waybill::detail::Listing<::waybill::detail::TypeList<WAYBILL_DETAIL_OPEN Bases> WAYBILL_DETAIL_EACH( \
+        WAYBILL_DETAIL_TYPE, , __VA_ARGS__)>();                                                                   \
   }
+
+#define WAYBILL_DETAIL_TYPE(unused, member) , decltype(WaybillSelf::member)
 
 #define WAYBILL_DETAIL_MEMBER(class_name, member)                                                                    \
   {                                                                                                                  \

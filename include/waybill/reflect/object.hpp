@@ -8,6 +8,14 @@ namespace waybill {
 
 namespace detail {
 struct ObjectAccess;
+class CopyOffer;
+/// Naming `offer` lets a `T` be copied by its own constructor. See copying.hpp.
+template <class T>
+struct CopyOffers {
+  static const CopyOffer offer;
+};
+template <const CopyOffer* Offer>
+struct Offers {};
 WAYBILL_API void* upcast(Reference object, const Type& base);
 }  // namespace detail
 
@@ -17,7 +25,8 @@ class WAYBILL_API Object {
  public:
   /// Holds nothing, and is `null` in JSON.
   Object() noexcept = default;
-  /// Copies what would be saved. If the object cannot be written, it fails as `Result::value()` does.
+  /// Copies the object and all that it owns, with the same sharing. If a part cannot be copied, it fails as
+  /// `Result::value()` does.
   Object(const Object& other) : Object(other.copy().value()) {}
   Object(Object&& other) noexcept : held_(std::exchange(other.held_, {})) {}
   Object& operator=(const Object& other) { return *this = Object(other); }
@@ -29,17 +38,20 @@ class WAYBILL_API Object {
   ~Object();
 
   explicit operator bool() const noexcept { return held_.address != nullptr; }
+  /// Whether both are of one class, and their fields are equal. Pointers compare by what they point to.
+  bool operator==(const Object& other) const;
   /// The class of what it holds.
   [[nodiscard]] const Type& type() const noexcept;
 
   /// What it holds, if that is a `T` or derives from one. Otherwise null.
   template <class T>
   [[nodiscard]] T* as() {
+    using Copies [[maybe_unused]] = detail::Offers<&detail::CopyOffers<std::remove_cv_t<T>>::offer>;
     return static_cast<T*>(detail::upcast(held_, type_of<T>()));
   }
   template <class T>
   [[nodiscard]] const T* as() const {
-    return static_cast<const T*>(detail::upcast(held_, type_of<T>()));
+    return const_cast<Object*>(this)->as<T>();
   }
 
  private:

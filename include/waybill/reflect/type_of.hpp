@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <waybill/reflect/detail/classes.hpp>
-#include <waybill/reflect/detail/containers.hpp>
+#include <waybill/reflect/detail/converters.hpp>
 #include <waybill/reflect/detail/enums.hpp>
 
 namespace waybill {
@@ -70,7 +70,7 @@ constexpr void fill_in_lifetime(Table& table) {
 template <class T>
 constexpr Table make_table() {
   constexpr Form form = Classified<T>::form;
-  Table table{.form = form, .size = sizeof(T), .alignment = alignof(T)};
+  Table table{.form = form, .trivial = is_trivial<T>(), .size = sizeof(T), .alignment = alignof(T)};
   fill_in_lifetime<T>(table);
   if constexpr (form == Form::record || form == Form::enumeration || form == Form::converted) {
     table.spelling = &type_spelling<T>;
@@ -81,9 +81,9 @@ constexpr Table make_table() {
     table.element = &type_for<std::underlying_type_t<T>>;
     table.operations = &enum_operations<T>;
   } else if constexpr (form == Form::converted) {
-    static_assert(is_supported<typename Converter<T>::As>(),
+    static_assert(is_supported<typename ConverterOf<T>::As>(),
                   "Waybill cannot handle this Converter's As: " WAYBILL_DETAIL_REMEDY);
-    table.element = type_if_supported<typename Converter<T>::As>();
+    table.element = type_if_supported<typename ConverterOf<T>::As>();
     table.operations = &converter_operations<T>;
   } else if constexpr (form == Form::text) {
     table.operations = &text_operations<T>;

@@ -3,7 +3,7 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "codec/plan.hpp"
+#include "model/classes.hpp"
 #include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
 #include "schema/describe/describing.hpp"
@@ -25,7 +25,7 @@ Result<Value> as_member(const Type& type, void* value) {
   if (!written || form_of(type) != Form::record) return written;
   const Envelope choice = class_info(type).own.envelope.value_or(Envelope::automatic);
   const bool enveloped =
-      choice == Envelope::always || (choice == Envelope::automatic && codec::plan_of(type).polymorphic);
+      choice == Envelope::always || (choice == Envelope::automatic && model::model_of(type).polymorphic);
   return enveloped ? Result<Value>(std::move((*written)["Body"])) : written;
 }
 
@@ -44,7 +44,7 @@ void add_other_keys(const Type& type, bool is_leaf, Value& schema) {
   // Only the second keyword sees the keys of the bases, and neither would see those of a descendant.
   const std::string_view others = info.own.bases.empty() ? "additionalProperties" : "unevaluatedProperties";
   if (info.catch_all) schema[others] = true;
-  if (info.own.closed && is_leaf && codec::plan_of(type).versions.empty()) schema[others] = false;
+  if (info.own.closed && is_leaf && model::model_of(type).versions.empty()) schema[others] = false;
 }
 
 void add_class_options(const Type& type, Value& schema) {
@@ -64,13 +64,14 @@ const Value& Describing::defaults_of(const Type& type) {
   const auto [known, added] = defaults_.try_emplace(&type);
   Value& defaults = known->second;
   if (!added) return defaults;
-  const detail::Kin itself{&type, &class_info(type), {}};
-  for (const detail::Kin& kin : is_abstract(type) ? detail::family_of(type, *registry_).members : std::vector{itself}) {
-    if (table_of(*kin.type).construct == nullptr || is_abstract(*kin.type)) continue;
-    detail::Temporary fresh(*kin.type);
+  const detail::Subclass itself{&type, &class_info(type), {}};
+  for (const detail::Subclass& subclass :
+       is_abstract(type) ? detail::family_of(type, *registry_).members : std::vector{itself}) {
+    if (table_of(*subclass.type).construct == nullptr || is_abstract(*subclass.type)) continue;
+    detail::Temporary fresh(*subclass.type);
     fresh.construct();
     for (const FieldInfo& field : class_info(type).fields) {
-      void* value = field.reach.from(kin.to_base.from(fresh.address()));
+      void* value = field.reach.from(subclass.to_base.from(fresh.address()));
       if (field.is_absent != nullptr && field.is_absent(*field.type, value)) continue;
       if (Result<Value> written = as_member(*field.type, value)) defaults[field.name] = std::move(*written);
     }
@@ -120,7 +121,7 @@ Value Describing::of_class(const Type& type) {
   if (const detail::RuntimeType* runtime = detail::runtime_of(type); runtime != nullptr && runtime->check) {
     runtime->check->describe(schema);
   }
-  if (codec::plan_of(type).polymorphic) schema["x-polymorphic"] = true;
+  if (model::model_of(type).polymorphic) schema["x-polymorphic"] = true;
   add_class_options(type, schema);
   return schema;
 }
@@ -133,14 +134,14 @@ Value Describing::of_object(const Type* declared, bool takes_descendants, std::s
   Value& forms = schema["anyOf"] = Value::array();
   Value names = Value::array();
   const detail::Family& family = detail::family_of(declared, *registry_);
-  for (const detail::Kin& kin : family.members) {
-    const bool is_declared = declared != nullptr && &kin == &family.members.front();
+  for (const detail::Subclass& subclass : family.members) {
+    const bool is_declared = declared != nullptr && &subclass == &family.members.front();
     if (!is_declared && (!takes_descendants || choice == Envelope::never)) break;
-    Value body = refer_to(*kin.type);
-    if (!owns || is_abstract(*kin.type)) continue;
-    const bool wanted = !is_declared || codec::plan_of(*kin.type).polymorphic || choice == Envelope::always;
-    forms.push_back(wanted && choice != Envelope::never ? envelope_of(*kin.type) : std::move(body));
-    names.push_back(kin.info->name);
+    Value body = refer_to(*subclass.type);
+    if (!owns || is_abstract(*subclass.type)) continue;
+    const bool wanted = !is_declared || model::model_of(*subclass.type).polymorphic || choice == Envelope::always;
+    forms.push_back(wanted && choice != Envelope::never ? envelope_of(*subclass.type) : std::move(body));
+    names.push_back(subclass.info->name);
   }
   if (family.stand_in != nullptr && owns && takes_descendants && choice != Envelope::never) {
     Value unknown = envelope_of(*family.stand_in->type);

@@ -4,9 +4,9 @@
 
 #include <waybill/schema/schema.hpp>
 
-#include "codec/decoder.hpp"
-#include "codec/ticks.hpp"
-#include "codec/variants.hpp"
+#include "model/classes.hpp"
+#include "model/ticks.hpp"
+#include "model/variants.hpp"
 #include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
 #include "schema/describe/describing.hpp"
@@ -88,7 +88,7 @@ bool refuses_repeats(const Type& set) {
 /// Whether an optional or pointer may write `{"$value":null}` for it.
 bool can_be_null(const Type& type) {
   const bool converts_twice = form_of(type) == Form::converted && form_of(element_of(type)) == Form::converted;
-  return converts_twice || codec::takes_null(type);
+  return converts_twice || model::takes_null(type);
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ Value Describing::document_for(const Type& root) {
   const bool is_class = form_of(root) == Form::record;
   if (is_class) document["title"] = name_of(root);
   const bool has_envelope =
-      is_class && (codec::plan_of(root).polymorphic || detail::class_info(root).own.envelope == Envelope::always);
+      is_class && (model::model_of(root).polymorphic || detail::class_info(root).own.envelope == Envelope::always);
   Value own = has_envelope ? of_object(&root, true, {}) : use(root);
   for (auto [key, value] : own.members()) document[key] = std::move(value);
   // Defining a type comes upon further ones.
@@ -139,7 +139,7 @@ Value Describing::document_for(const Type& root) {
   for (const Type* type : defined_) {
     if (form_of(*type) != Form::record || detail::class_info(*type).parts.size() == 1) continue;
     for (const detail::Part& part : detail::class_info(*type).parts) {
-      document["$defs"][name_of(*part.type)]["x-polymorphic"] = codec::plan_of(*part.type).polymorphic;
+      document["$defs"][name_of(*part.type)]["x-polymorphic"] = model::model_of(*part.type).polymorphic;
     }
   }
   return document;
@@ -150,7 +150,7 @@ Value Describing::use(const Type& type) {
   const bool is_long = (form == Form::tuple || form == Form::variant) && type.name().size() > longest_name_in_place;
   if (form == Form::record) {
     Value schema = refer_to(type);
-    if (codec::plan_of(type).polymorphic) schema["x-struct"] = true;
+    if (model::model_of(type).polymorphic) schema["x-struct"] = true;
     return schema;
   }
   if (form == Form::enumeration || is_class_pointer(type) || is_long || open_.contains(&type)) return refer_to(type);
@@ -172,7 +172,7 @@ Value Describing::definition(const Type& type) {
     case Form::enumeration: return of_enum(type);
     case Form::time_point:
       if (detail::is_integer(form_of(element_of(type)))) {
-        const bool is_exact = codec::seconds_in(1, operations_of<detail::Period>(type)).has_value();
+        const bool is_exact = model::seconds_in(1, operations_of<detail::Period>(type)).has_value();
         return Value::object(
             {{"type", is_exact ? "string" : Value::array({"string", "integer"})}, {"format", "date-time"}});
       }
@@ -231,8 +231,8 @@ Value Describing::of_variant(const Type& type) {
   Value alternatives;
   unsigned shapes = 0;
   bool needs_index = false;
-  const codec::VariantPlan& plan = codec::variant_plan_of(type);
-  for (const codec::Alternative& one : plan.alternatives) {
+  const model::VariantModel& plan = model::variant_model_of(type);
+  for (const model::Alternative& one : plan.alternatives) {
     const bool enveloped = one.is_class && detail::class_info(*one.type).own.envelope != Envelope::never;
     alternatives.push_back(enveloped ? envelope_of(*one.type) : use(*one.type));
     // A real may be written as a string, and an enum as a number.

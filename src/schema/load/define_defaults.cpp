@@ -20,7 +20,7 @@ constexpr std::size_t deepest_default = 64;
 
 Result<void> read_default(std::string_view text, Reference value, Definitions& definitions) {
   const auto read = [&] {
-    return detail::read_from(text, value, detail::Into::existing,
+    return detail::read_from(text, value, detail::Into::overlay,
                              {.refuse_unknown_keys = true, .registry = definitions.registry});
   };
   if (!definitions.trial) return read();

@@ -3,7 +3,7 @@
 
 #include <waybill/codec/convert.hpp>
 
-#include "codec/visit.hpp"
+#include "model/tables.hpp"
 #include "reflect/instances.hpp"
 #include "schema/validate/validator.hpp"
 #include "text/text.hpp"
@@ -23,20 +23,14 @@ bool has_reference(const Value& value) {
 
 /// As many nulls as a list has elements, or a map's keys with a null for each.
 Value outline_of(Reference container) {
-  const Type& type = *container.type;
-  const bool is_map = detail::form_of(type) == Form::map;
-  Value outline = is_map ? Value::object() : Value::array();
-  auto add = [&](const void* key, const void*) {
-    (is_map ? outline[as<std::string>(key)] : outline[outline.size()]) = nullptr;
-    return true;
-  };
-  if (is_map) {
-    detail::operations_of<detail::MapOperations>(type).each(type, container.address, codec::visit_with(add), &add);
-  } else if (const auto& list = detail::operations_of<detail::ListOperations>(type); list.run == nullptr) {
-    list.each(type, container.address, codec::visit_with(add), &add);
-  } else if (const std::size_t count = list.run(type, container.address).count; count != 0) {
-    outline[count - 1] = nullptr;
+  if (detail::form_of(*container.type) == Form::map) {
+    Value keys = Value::object();
+    model::each_entry(container,
+                      [&](Reference key, Reference) { return keys[as<std::string>(key.address)].is_null(); });
+    return keys;
   }
+  Value outline = Value::array();
+  if (const std::size_t count = model::element_count(container); count != 0) outline[count - 1] = nullptr;
   return outline;
 }
 

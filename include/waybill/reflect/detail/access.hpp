@@ -13,6 +13,10 @@ namespace waybill::detail {
 template <class... Types>
 struct TypeList {};
 
+/// What a class's list names: a `TypeList` of bases, and the types of its members.
+template <class Bases, class... Members>
+struct Listing {};
+
 template <class T>
 struct Tag : WaybillGlobalLookup {};
 
@@ -38,6 +42,8 @@ using Cast = void* (*)(void* object);
 using KeyHook = std::string (*)(std::string_view member);
 
 WAYBILL_API void add_base(ClassSketch& sketch, const Type& base, Cast cast, bool is_virtual);
+/// For a base that has nothing to save.
+WAYBILL_API void add_unsaved_base(ClassSketch& sketch, std::size_t size);
 /// A row with no type is a skipped member.
 WAYBILL_API void add_members(ClassSketch& sketch, std::initializer_list<MemberRow> rows);
 WAYBILL_API void add_members(ClassSketch& sketch, const void* object, const ConstantRow* rows, std::size_t count);
@@ -54,6 +60,10 @@ struct Access {
   template <class T>
   static void list(ClassSketch& sketch) {
     T::waybill_list()(sketch, static_cast<T*>(nullptr));
+  }
+  template <class T>
+  static constexpr auto listing() {
+    return std::type_identity<decltype(T::waybill_list()(std::declval<ClassSketch&>(), static_cast<T*>(nullptr)))>();
   }
 
   template <class T>

@@ -29,6 +29,32 @@ constexpr std::size_t count_elements() {
   }
 }
 
+/// The same by conversions, which a member with an explicit default constructor takes where it takes no braces.
+template <class T, std::size_t... Index>
+constexpr std::size_t count_conversions(std::index_sequence<Index...> /*given*/) {
+  if constexpr (sizeof...(Index) == 0 || requires { T{((void)Index, Anything())...}; }) {
+    return sizeof...(Index);
+  } else {
+    return count_conversions<T>(std::make_index_sequence<sizeof...(Index) - 1>());
+  }
+}
+
+inline constexpr std::size_t uncounted = most_bound + 1;
+
+/// Its bases and members together, or `uncounted`.
+template <class T>
+constexpr std::size_t elements_in() {
+  constexpr std::size_t count = count_elements<T>();
+  if constexpr (Binding<0>::fits<T> && !Binding<count>::template fits<T, Anything>) {
+    return count;
+  } else if constexpr (std::is_default_constructible_v<T> && count < 64) {
+    constexpr std::size_t converted = count_conversions<T>(std::make_index_sequence<64>());
+    return converted > count && converted < 64 ? converted : uncounted;
+  } else {
+    return uncounted;
+  }
+}
+
 // An aggregate's bases are its first elements. Trying to convert an AnyBase to one records which class it is, by
 // defining a friend function that returns it.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -142,14 +168,13 @@ struct Constant {};
 
 template <class T, class... Bases>
 void describe_aggregate(ClassSketch& sketch, TypeList<Bases...> bases) {
-  constexpr std::size_t elements = count_elements<T>();
+  constexpr std::size_t elements = elements_in<T>();
   constexpr bool only_own = (std::is_empty_v<Bases> && ...);
-  constexpr bool counted = Binding<0>::fits<T> && !Binding<elements>::template fits<T, Anything> &&
-                           (elements > sizeof...(Bases) || std::is_empty_v<T> || !only_own);
+  constexpr bool counted = elements != uncounted && (elements > sizeof...(Bases) || std::is_empty_v<T> || !only_own);
   constexpr std::size_t count = counted ? elements - sizeof...(Bases) : 0;
   static_assert(counted,
-                "Waybill cannot find the members of this aggregate, because one has no default constructor, or an "
-                "explicit one, or there are more than 256: list them with WAYBILL_CLASS");
+                "Waybill cannot find the members of this aggregate, because one has no default constructor, or "
+                "there are more than 256: list them with WAYBILL_CLASS");
   static_assert(count == 0 || only_own,
                 "Waybill cannot find the members of an aggregate whose base has members too: list them with "
                 "WAYBILL_CLASS(Derived, (Base), members...)");

@@ -89,6 +89,7 @@ void add_base_if_described([[maybe_unused]] ClassSketch& sketch, [[maybe_unused]
   if constexpr (Classified<Base>::form == Form::record) {
     add_base(sketch, type_for<Base>, cast, is_virtual);
   } else {
+    if constexpr (!std::is_empty_v<Base>) add_unsaved_base(sketch, sizeof(Base));
     static_assert(has_nothing_to_save<Base>,
                   "Waybill cannot find the members of the base named above: describe it with WAYBILL_CLASS or "
                   "WAYBILL_EXTERN_CLASS, or specialise waybill::Converter for the class that derives from it");

@@ -12,16 +12,17 @@ WAYBILL_API bool refuse_as_too_wide(Visit refuse, void* state);
 /// `Accessor()(object)` gives the member, and `Accessor()(object, value)` sets it first.
 template <class Class, class Member, class Accessor>
 inline constexpr ConverterOperations bit_field_operations{
-    [](const void* object, Visit use, void* state) {
+    [](const Type&, const void* object, Visit use, void* state) {
       const Member value = Accessor()(as<const Class>(object));
       return use(state, nullptr, &value);
     },
-    [](void* value, void* object, bool /*fresh*/, Visit refuse, void* state) {
+    [](const Type&, void* value, void* object, bool /*fresh*/, Visit refuse, void* state) {
       const Member before = Accessor()(as<const Class>(object));
       if (Accessor()(as<Class>(object), as<Member>(value)) == as<Member>(value)) return true;
       Accessor()(as<Class>(object), before);
       return refuse_as_too_wide(refuse, state);
-    }};
+    },
+    nullptr, Subject::bit_field};
 
 template <class Class, class Member, class Accessor>
 inline constinit const Type bit_field_type{{.form = Form::converted,

@@ -17,6 +17,7 @@
 #endif
 
 #include <waybill/reflect/detail/access.hpp>
+#include <waybill/reflect/detail/adapters.hpp>
 #include <waybill/reflect/object.hpp>
 
 namespace waybill::detail {
@@ -50,6 +51,7 @@ template <std::size_t N> struct Known<char[N]> : Formed<Form::characters> {};
 template <class T, std::size_t N> struct Known<T[N]> : Formed<Form::fixed_array, T> {};
 template <class T, std::size_t N> struct Known<std::array<T, N>> : Formed<Form::fixed_array, T> {};
 template <class T> struct Known<std::array<T, 0>> : Formed<Form::tuple> {};
+template <class T> struct Known<ListView<T>> : Formed<Form::list, T> {};
 template <class T> struct Known<std::optional<T>> : Formed<Form::optional, T> {};
 template <class A, class B> struct Known<std::pair<A, B>> : Formed<Form::tuple, A, B> {};
 template <class... Ts> struct Known<std::tuple<Ts...>> : Formed<Form::tuple, Ts...> {};
@@ -68,14 +70,20 @@ template <class T, class Element>
 inline constexpr bool is_template_of = false;
 template <template <class...> class Container, class Element, class... Rest>
 inline constexpr bool is_template_of<Container<Element, Rest...>, Element> = true;
+template <template <class, std::size_t, class...> class Container, class Element, std::size_t Size, class... Rest>
+inline constexpr bool is_template_of<Container<Element, Size, Rest...>, Element> = true;
+
+/// A list with room for some elements in its own bytes, as Boost's small and static vectors have.
+template <class T>
+concept Inlined = requires { T::static_capacity; };
 
 template <class Owner>
 Owner& owner_of(void (Owner::*function)());
 
 /// `Container<Element, ...>` itself: not a class that derives from one or wraps one, whose own members would be lost.
 template <class T, class Element>
-concept ContainerOf =
-    is_template_of<T, Element> && sizeof(owner_of(&T::clear)) == sizeof(T) && requires { typename T::allocator_type; };
+concept ContainerOf = is_template_of<T, Element> && (Inlined<T> || sizeof(owner_of(&T::clear)) == sizeof(T)) &&
+                      requires { typename T::allocator_type; };
 
 template <class T>
 concept Keyed = ContainerOf<T, typename T::key_type> &&
@@ -90,7 +98,11 @@ concept ListLike = ContainerOf<T, typename T::value_type> &&
                    (requires(T& list) { list.pop_back(); } || requires(T& list) { list.before_begin(); });
 
 template <class T>
-concept Converted = requires { typename Converter<T>::As; };
+concept OptionalLike = is_template_of<T, typename T::value_type> && requires(T& optional) {
+  optional.has_value(), optional.reset(), *optional;
+  requires sizeof(T) <= sizeof(std::optional<typename T::value_type>);
+};
+
 template <class T>
 concept Listed = requires { Extern<T>::list(); } || Access::has_list<T>();
 
@@ -117,8 +129,8 @@ using Classified = decltype(classify<std::remove_cv_t<T>>());
 /// Whether it is written as a string, a number or a boolean.
 template <class T>
 constexpr bool can_be_key() {
-  if constexpr (Converted<T>) {
-    return can_be_key<typename Converter<T>::As>();
+  if constexpr (Classified<T>::form == Form::converted) {
+    return can_be_key<typename ConverterOf<T>::As>();
   } else {
     return Classified<T>::form <= Form::time_point && Classified<T>::form != Form::nothing;
   }
@@ -126,7 +138,11 @@ constexpr bool can_be_key() {
 
 template <class T>
 constexpr auto classify_container() {
-  if constexpr (MapLike<T>) {
+  if constexpr (requires { typename Adapter<T>::As; }) {
+    return Formed<Form::converted, typename Adapter<T>::As>();
+  } else if constexpr (OptionalLike<T>) {
+    return Formed<Form::optional, typename T::value_type>();
+  } else if constexpr (MapLike<T>) {
     if constexpr (can_be_key<typename T::key_type>()) {
       return Formed<Form::map, typename T::mapped_type, typename T::key_type>();
     } else {
@@ -154,7 +170,7 @@ constexpr auto classify() {
     return Formed<static_cast<Form>(static_cast<int>(std::is_signed_v<T> ? Form::int8 : Form::uint8) + width)>();
   } else if constexpr (std::is_enum_v<T>) {
     return Formed<Form::enumeration>();
-  } else if constexpr (!std::is_class_v<T>) {
+  } else if constexpr (!std::is_class_v<T> && !std::is_same_v<T, const char*>) {
     return Formed<Form::unsupported>();
   } else if constexpr (Listed<T> || std::is_aggregate_v<T>) {
     return Formed<Form::record>();

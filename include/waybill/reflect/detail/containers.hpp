@@ -28,6 +28,12 @@ constexpr bool is_plain() {
 }
 
 template <class T>
+constexpr bool is_trivial() {
+  if constexpr (std::is_trivially_copyable_v<T>) return std::is_copy_constructible_v<std::remove_all_extents_t<T>>;
+  return false;
+}
+
+template <class T>
 T take(void* ready) {
   return std::move(as<T>(ready));
 }
@@ -58,16 +64,18 @@ inline constexpr OptionalOperations optional_operations{
     [](const Type&, void* optional) { as<Optional>(optional).reset(); },
     [](const Type&, void* optional, [[maybe_unused]] void* ready) -> void* {
       if constexpr (is_plain<T>()) {
-        return address_of(as<Optional>(optional).emplace());
+        as<Optional>(optional).emplace();
       } else {
-        return address_of(as<Optional>(optional).emplace(take<T>(ready)));
+        as<Optional>(optional).emplace(take<T>(ready));
       }
+      return address_of(*as<Optional>(optional));
     }};
 
 template <class List, class T = typename List::value_type>
 struct ListCode {
   static constexpr bool contiguous = requires(List& list) { list.data(); };
   static constexpr bool grows_in_front = requires(List& list) { list.before_begin(); };
+  static constexpr bool is_ring = requires(List& list) { list.set_capacity(list.capacity()); };
   static constexpr bool sealed =
       Classified<List>::form == Form::set || (std::is_same_v<T, bool> && requires(List& list) { list.flip(); });
 
@@ -86,6 +94,10 @@ struct ListCode {
       const std::size_t size = list.size();
       list.insert(list.end(), take<T>(ready));
       return list.size() != size ? ready : nullptr;
+    } else if constexpr (is_ring && is_plain<T>()) {
+      return list.push_back(T()), __builtin_addressof(list.back());
+    } else if constexpr (is_ring) {
+      return list.push_back(take<T>(ready)), __builtin_addressof(list.back());
     } else if constexpr (grows_in_front && is_plain<T>()) {
       return __builtin_addressof(list.emplace_front());
     } else if constexpr (grows_in_front) {
@@ -106,14 +118,44 @@ struct ListCode {
     }
   }
 
+  static std::size_t size(const void* list) {
+    if constexpr (grows_in_front) {
+      return static_cast<std::size_t>(std::distance(as<List>(list).begin(), as<List>(list).end()));
+    } else {
+      return as<List>(list).size();
+    }
+  }
+  static bool make_room(void* address, std::size_t count) {
+    List& list = as<List>(address);
+    if (count <= list.capacity() || count > list.max_size()) return count <= list.capacity();
+    if constexpr (is_ring) {
+      list.set_capacity(count);
+    } else {
+      list.reserve(count);
+    }
+    return true;
+  }
+  static void copy(void* list, const void* from) {
+    List(as<const List>(from), as<List>(list).get_allocator()).swap(as<List>(list));
+  }
+
   static constexpr ListOperations make() {
     ListOperations made{.clear = &clear, .append = &append, .sealed = sealed};
     if constexpr (contiguous) {
       made.run = &run;
-      made.reserve = &reserve;
-      if constexpr (Classified<T>::form <= Form::float64 || std::is_same_v<T, std::byte>) made.append_run = &append_run;
     } else {
       made.each = &each;
+      made.size = &size;
+    }
+    if constexpr (is_ring || Inlined<List>) {
+      made.make_room = &make_room;
+    } else if constexpr (contiguous) {
+      made.reserve = &reserve;
+      if constexpr (Classified<T>::form <= Form::float64 || std::is_same_v<T, std::byte>) {
+        made.append_run = &append_run;
+      } else if constexpr (is_trivial<T>()) {
+        made.copy = &copy;
+      }
     }
     if constexpr (grows_in_front) made.finish = [](void* list) { as<List>(list).reverse(); };
     return made;
@@ -122,6 +164,9 @@ struct ListCode {
 
 template <class List>
 inline constexpr ListOperations list_operations = ListCode<List>::make();
+template <class T>
+inline constexpr ListOperations list_operations<ListView<T>>{
+    .run = [](const Type&, const void* list) { return as<ListView<T>>(list).elements; }};
 
 template <class Map, class Key>
 constexpr decltype(MapOperations::find) map_finder() {
@@ -166,7 +211,8 @@ inline constexpr MapOperations map_operations{
       }
     },
     map_finder<Map, Key>(),
-    MovesElements<Map>};
+    MovesElements<Map>,
+    [](const void* map) -> std::size_t { return as<const Map>(map).size(); }};
 
 template <class... Types>
 inline constexpr const Type* types_for[] = {&type_for<Types>..., nullptr};
@@ -237,6 +283,13 @@ struct PointerCode {
     }
   }
   static long owners(const void* pointer) { return as<Pointer>(pointer).use_count(); }
+  static std::shared_ptr<void> owner(const void* pointer) {
+    if constexpr (ownership() == Ownership::weak) {
+      return {as<Pointer>(pointer).lock(), nullptr};
+    } else {
+      return {as<Pointer>(pointer), nullptr};
+    }
+  }
   static void* create([[maybe_unused]] void* ready) {
     if constexpr (is_plain<T>()) {
       return new T();
@@ -249,6 +302,7 @@ struct PointerCode {
   static constexpr PointerOperations make() {
     PointerOperations made{ownership(), &get, &set, nullptr, nullptr, nullptr};
     if constexpr (ownership() == Ownership::shared) made.owners = &owners;
+    if constexpr (ownership() == Ownership::shared || ownership() == Ownership::weak) made.owner = &owner;
     if constexpr (Classified<T>::form != Form::record) {
       made.create = &create;
       made.dispose = &dispose;
@@ -259,36 +313,5 @@ struct PointerCode {
 
 template <class Pointer, class T>
 inline constexpr PointerOperations pointer_operations = PointerCode<Pointer, T>::make();
-
-template <class T, class From, bool IsObject>
-bool convert_from(void* converted, void* object, bool fresh, Visit refuse, void* state) {
-  Result<T> made = [&]() -> Result<T> {
-    if constexpr (IsObject) {
-      return Converter<T>::from_object(take<From>(converted));
-    } else {
-      return Converter<T>::from(take<From>(converted));
-    }
-  }();
-  if (!made) return refuse(state, nullptr, &made.error());
-  if constexpr (std::is_move_assignable_v<T>) {
-    if (!fresh) return as<T>(object) = std::move(*made), true;
-  }
-  if (!fresh) as<T>(object).~T();
-  ::new (object) T(std::move(*made));
-  return true;
-}
-
-template <class T>
-constexpr decltype(ConverterOperations::from) object_converter() {
-  if constexpr (requires { &Converter<T>::from_object; }) return &convert_from<T, Value, true>;
-  return nullptr;
-}
-
-template <class T, class As = typename Converter<T>::As>
-inline constexpr ConverterOperations converter_operations{[](const void* object, Visit use, void* state) {
-                                                            const As& converted = Converter<T>::to(as<const T>(object));
-                                                            return use(state, nullptr, __builtin_addressof(converted));
-                                                          },
-                                                          &convert_from<T, As, false>, object_converter<T>()};
 
 }  // namespace waybill::detail

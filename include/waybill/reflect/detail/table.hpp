@@ -1,6 +1,7 @@
 // The constant table that stands for a type. Templates fill it in, and compiled code walks it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -62,6 +63,8 @@ enum class Form : std::uint8_t {
 // element is value-initialised. Otherwise the element is moved from `ready`.
 struct Table {
   Form form = Form::unsupported;
+  /// Whether copying its bytes copies it.
+  bool trivial = false;
   std::size_t size = 0;
   std::size_t alignment = 1;
   /// The element, pointee, mapped type, converter's `As`, or the number inside an enum, duration or time point.
@@ -129,6 +132,13 @@ struct ListOperations {
   bool sealed = false;
   /// Null unless the list must be put in order once all elements have been added.
   void (*finish)(void* list) = nullptr;
+  /// Set where `run` is not.
+  std::size_t (*size)(const void* list) = nullptr;
+  /// Only for contiguous elements that are trivial.
+  void (*copy)(void* list, const void* from) = nullptr;
+  /// Only for a list that holds its elements in its own bytes, or that does not grow by itself. It must be called
+  /// before any is added. False if so many do not fit.
+  bool (*make_room)(void* list, std::size_t count) = nullptr;
 };
 
 struct MapOperations {
@@ -141,6 +151,7 @@ struct MapOperations {
   const void* (*find)(const void* map, const void* key) = nullptr;
   /// Whether adding an element may move the others. `insert` then moves from `ready` whenever that is given.
   bool moves_elements = false;
+  std::size_t (*size)(const void* map) = nullptr;
 };
 
 struct TupleOperations {
@@ -169,16 +180,31 @@ struct PointerOperations {
   /// `new` and `delete`, for a pointee that is not a class.
   void* (*create)(void* ready);
   void (*dispose)(const Type& type, void* pointee);
+  /// Only for shared and weak pointers.
+  std::shared_ptr<void> (*owner)(const void* pointer) = nullptr;
+};
+
+/// What the `object` of a converter's operations is.
+enum class Subject : std::uint8_t {
+  value,
+  value_in_place,  // It must have been constructed.
+  bit_field,       // The object that has the bit-field.
+  property,        // The object that has the getter and the setter.
 };
 
 struct ConverterOperations {
-  /// Calls `use` with the converted value, and returns its answer.
-  bool (*to)(const void* object, Visit use, void* state);
+  /// Calls `use` with the converted value and returns its answer. On failure, `use` gets an `Error` as its key instead.
+  bool (*to)(const Type& type, const void* object, Visit use, void* state) = nullptr;
   /// Moves from `as` and replaces `object`, which is raw memory if `fresh`. On failure, calls `refuse` with an `Error`.
-  bool (*from)(void* as, void* object, bool fresh, Visit refuse, void* state);
+  /// Null for a type that is only written.
+  bool (*from)(const Type& type, void* as, void* object, bool fresh, Visit refuse, void* state) = nullptr;
   /// The same from a `Value`, for a converter that also takes a JSON object in place of its `As`. Null for most.
   decltype(from) from_object = nullptr;
+  Subject subject = Subject::value;
 };
+
+/// Copies an object to `where`, or with `new` if that is null.
+using CopyFunction = void* (*)(void* where, const void* from);
 
 /// The most derived object. With RTTI `rtti` tells its class, and without it `type` does.
 struct Dynamic {
@@ -222,6 +248,8 @@ struct ClassOperations {
   bool move_may_throw = false;
   /// If so, or if it can only be a base: whether it has no move constructor, or has a const member.
   bool lacks_move = false;
+  /// Its copy constructor, where that is known to compile and to matter. See copying.hpp.
+  CopyFunction copy = nullptr;
 };
 
 /// The private parts of a `Type`.
@@ -229,10 +257,10 @@ struct TypeState {
   Table table;
   /// What is worked out on first use.
   mutable std::atomic<TypeInfo*> info{nullptr};
-  /// The codec's steps for a class under the default options, once it has made them. Null for any other type.
-  mutable std::atomic<const void*> plan{nullptr};
-  /// Likewise, its table of a variant's alternatives.
-  mutable std::atomic<const void*> variant_plan{nullptr};
+  /// What higher layers work out on first use.
+  mutable std::array<std::atomic<const void*>, 3> caches{};
+  /// A class's copy constructor, if the program has offered it.
+  mutable std::atomic<CopyFunction> copy{nullptr};
 };
 
 }  // namespace detail

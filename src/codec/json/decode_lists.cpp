@@ -1,0 +1,88 @@
+// Reads lists and maps whose elements are simply added.
+#include <array>
+
+#include "codec/json/decoder.hpp"
+#include "model/read/forms.hpp"
+#include "model/read/maps.hpp"
+
+namespace waybill::codec {
+namespace {
+
+/// Most lists that have anything have a few, and growing to that from one would move them twice. Allocators are at
+/// their quickest up to about this many bytes.
+constexpr std::size_t first_reserve(std::size_t element_size) noexcept {
+  constexpr std::uint32_t small_block = 120;
+  if (element_size > 4 * small_block) return 1;
+  return element_size - 1 < small_block / 4 ? small_block / static_cast<std::uint32_t>(element_size) : 4;
+}
+
+}  // namespace
+
+// Numbers are gathered and added in runs, so a short list is allocated once, at its exact size.
+template <class Number>
+const char* Decoder::read_numbers(const char* at, const Type& type, void* list) {
+  std::array<Number, 64> run;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t count = 0;
+  const auto add_run = [&, open = at, append_run = operations_of<detail::ListOperations>(type).append_run] {
+    return reading_.charge(open, count * sizeof(Number)) &&
+           (append_run(type, list, {run.data(), std::exchange(count, 0)}), true);
+  };
+  at = each_item(at, ']', [&](const char* element) WAYBILL_INLINE_LAMBDA -> const char* {
+    if (count == run.size() && !add_run()) return nullptr;
+    Number& number = run[count++];
+    if (const char* after = quick_number<Number>(element, end(), &number)) [[likely]]
+      return after;
+    number = 0;
+    return model::read_element(reading_, element, type, {&element_of(type), &number});
+  });
+  return at == nullptr || count == 0 || add_run() ? at : nullptr;
+}
+
+const char* Decoder::read_list(const char* at, const Type& type, void* list) {
+  const Type& element = element_of(type);
+  const auto& operations = operations_of<detail::ListOperations>(type);
+  operations.clear(type, list);
+  if (has(at, "[]") && depth_left() != 0) return at + 2;
+  if (operations.append_run != nullptr) {
+    switch (form_of(element)) {
+      case Form::uint8: return read_numbers<std::uint8_t>(at, type, list);
+      case Form::int32: return read_numbers<std::int32_t>(at, type, list);
+      case Form::uint32: return read_numbers<std::uint32_t>(at, type, list);
+      case Form::int64: return read_numbers<std::int64_t>(at, type, list);
+      case Form::float32: return read_numbers<float>(at, type, list);
+      case Form::float64: return read_numbers<double>(at, type, list);
+      default: break;
+    }
+  }
+  const bool is_simple = !operations.sealed && operations.finish == nullptr && operations.make_room == nullptr &&
+                         table_of(element).construct != nullptr;
+  if (!is_simple || (!model::is_scalar(element) && reading_.graph() != nullptr))
+    return model::read_list(reading_, at, type, list);
+  const std::size_t size = table_of(element).size;
+  if (operations.reserve != nullptr && peek(skip_space(at + 1)) != ']')
+    operations.reserve(type, list, first_reserve(size));
+  return each_item(at, ']', [&, append = operations.append](const char* item) WAYBILL_INLINE_LAMBDA {
+    return reading_.charge(item, size) ? read(item, element, append(type, list, nullptr)) : nullptr;
+  });
+}
+
+const char* Decoder::read_map(const char* at, const Type& type, void* map) {
+  const Type& element = element_of(type);
+  const auto& operations = operations_of<detail::MapOperations>(type);
+  const bool is_simple = form_of(*operations.key) == Form::string && table_of(element).construct != nullptr &&
+                         !has(skip_space(at + 1), "\"$");
+  if (!is_simple || (!model::is_scalar(element) && reading_.graph() != nullptr)) return read_generally(at, type, map);
+  operations.clear(type, map);
+  model::Entries entries(reading_, at, {&type, map});
+  return each_member(
+      at,
+      [&, size = model::entry_size(type)](std::string_view text, const char* key_at, const char* value) -> const char* {
+        std::string key(text);
+        void* added = reading_.charge(value, size) ? entries.add(&key, key_at, nullptr) : nullptr;
+        if (added == nullptr) return nullptr;
+        return (peek(value) | 0x20) != 'n' ? read(value, element, added)
+                                           : model::read_element(reading_, value, type, {&element, added});
+      });
+}
+
+}  // namespace waybill::codec

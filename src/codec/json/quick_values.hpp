@@ -1,0 +1,87 @@
+// The commonest values in their plainest spelling. Each gives null, with no fault and no change, for anything else,
+// which the caller then reads the long way.
+#pragma once
+
+#include <limits>
+#include <type_traits>
+
+#include "codec/json/step.hpp"
+#include "text/numbers/number_reader.hpp"
+
+namespace waybill::codec {
+
+/// The document, outside which nothing is read.
+struct Bounds {
+  const char* begin;
+  const char* end;
+};
+
+template <class Number>
+WAYBILL_INLINE const char* quick_number(const char* at, const char* end, void* value) noexcept {
+  if constexpr (std::is_floating_point_v<Number>) {
+    Number number;  // The member may be packed.
+    at = read_number(at, end, number);
+    if (at != nullptr) store(value, number);
+    return at;
+  } else {
+    const std::uint64_t negative = std::is_signed_v<Number> && at != end && *at == '-' ? 1 : 0;
+    std::uint64_t magnitude = 0;
+    at = read_plain_integer(at + negative, end, magnitude);
+    constexpr std::uint64_t most = std::numeric_limits<Number>::max();
+    if (at == nullptr || (magnitude > most && magnitude - negative != most)) return nullptr;
+    store(value, static_cast<Number>((magnitude ^ (0 - negative)) + negative));
+    return at;
+  }
+}
+
+WAYBILL_INLINE const char* quick_bool(const char* at, const char* end, void* value) noexcept {
+  if (end - at < 5) return nullptr;
+  // Without a branch, since which of the two comes is seldom predictable: "false" is 'f' and then "alse".
+  const bool no = *at == 'f';
+  static constexpr char words[2][8] = {"true", "alse"};
+  at += static_cast<int>(no);
+  if (load<std::uint32_t>(at) != load<std::uint32_t>(words[static_cast<int>(no)])) return nullptr;
+  store(value, !no);
+  return at + 4;
+}
+
+/// A string of any length, with any escapes.
+const char* quick_string(const char* at, Bounds bounds, void* value);
+
+/// An enumerator by its exact name, or an integer of 8 or 16 bits.
+const char* quick_rare_scalar(const char* at, Bounds bounds, const Type& type, void* value);
+
+/// Unlike the others, it may change the value and still give null.
+const char* quick_optional(const char* at, Bounds bounds, const Type& type, void* optional);
+
+/// Matches the steps of a stencil.
+WAYBILL_INLINE const char* match_stencil(const char* at, Bounds bounds, const Step* step, void* object) {
+  for (; starts_as(at, bounds.end, *step); ++step) {
+    at += step->length;
+    void* value = static_cast<char*>(object) + step->offset;
+    switch (step->action) {
+      case Action::boolean: at = quick_bool(at, bounds.end, value); break;
+      case Action::int32: at = quick_number<std::int32_t>(at, bounds.end, value); break;
+      case Action::uint32: at = quick_number<std::uint32_t>(at, bounds.end, value); break;
+      case Action::int64: at = quick_number<std::int64_t>(at, bounds.end, value); break;
+      case Action::uint64: at = quick_number<std::uint64_t>(at, bounds.end, value); break;
+      case Action::float32: at = quick_number<float>(at, bounds.end, value); break;
+      case Action::float64: at = quick_number<double>(at, bounds.end, value); break;
+      case Action::string: at = quick_string(at, bounds, value); break;
+      case Action::optional: at = quick_optional(at, bounds, *step->type, value); break;
+      case Action::more_text: break;
+      case Action::finish: return at;
+      case Action::int8:
+      case Action::int16:
+      case Action::uint8:
+      case Action::uint16:
+      case Action::enumeration: at = quick_rare_scalar(at, bounds, *step->type, value); break;
+      default: WAYBILL_UNREACHABLE();
+    }
+    if (at == nullptr) [[unlikely]]
+      break;
+  }
+  return nullptr;
+}
+
+}  // namespace waybill::codec

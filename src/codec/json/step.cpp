@@ -1,0 +1,25 @@
+#include "codec/json/step.hpp"
+
+#include <algorithm>
+
+namespace waybill::codec {
+
+Action action_for(const Type& type) noexcept {
+  static_assert(static_cast<int>(Action::string) == static_cast<int>(Form::string));
+  const Form form = detail::form_of(type);
+  if (form <= Form::string) return static_cast<Action>(form);
+  if (form == Form::enumeration) return detail::enum_info(type).numbered ? Action::other : Action::enumeration;
+  return form == Form::record ? Action::record : Action::other;
+}
+
+void add_steps(std::vector<Step>& steps, std::string_view text, const Step& value) {
+  while (!text.empty()) {
+    const bool last = text.size() <= Step::longest_text;
+    Step& step = steps.emplace_back(last ? value : Step{.field = value.field, .action = Action::more_text});
+    step.length = static_cast<std::uint8_t>(text.copy(step.text, Step::longest_text));
+    step.lanes = json::first_lanes(std::min<std::size_t>(step.length, json::lane_count));
+    text.remove_prefix(step.length);
+  }
+}
+
+}  // namespace waybill::codec

@@ -1,0 +1,110 @@
+#include "model/classes.hpp"
+
+#include <algorithm>
+
+#include "model/variants.hpp"
+#include "text/names.hpp"
+#include "text/text.hpp"
+#include "text/utf8.hpp"
+
+namespace waybill::model {
+namespace {
+
+/// Whether a class in the bytes of this type leaves out a member that a constructor could fill.
+bool holds_omitted(const Type& type) {
+  if (form_of(type) == Form::fixed_array) return holds_omitted(element_of(type));
+  if (form_of(type) == Form::tuple) {
+    const auto& tuple = operations_of<detail::TupleOperations>(type);
+    return std::any_of(tuple.types, tuple.types + tuple.count, [](const Type* part) { return holds_omitted(*part); });
+  }
+  return form_of(type) == Form::record && (model_of(type).omits || model_of(type).holds_omitted);
+}
+
+void add_part(ClassModel& model, const detail::Part& part) {
+  if (!part.info->own.after_load.empty()) model.hooked.push_back(&part);
+  const bool itself = part.info == model.info;
+  // A stand-in's `$version` is that of the class that it stands in for.
+  if (part.info->own.version == 0 || (itself && model.info->stands_in())) return;
+  model.versions.push_back({itself ? "$version" : "$version:" + part.info->name, part.info});
+}
+
+std::shared_ptr<ClassModel> make_model(const Type& type) {
+  auto made = std::make_shared<ClassModel>();
+  ClassModel& model = *made;
+  const ClassInfo& info = class_info(type);
+  model.type = &type;
+  model.info = &info;
+  model.polymorphic = class_operations_of(type).dynamic != nullptr || info.own.polymorphic;
+  for (const detail::Part& part : info.flattened) add_part(model, part);
+  for (const detail::Part& part : info.parts) add_part(model, part);
+  model.takes_any_keys = true;
+  for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
+    const FieldInfo& field = info.fields[i];
+    if (field.required) model.required.push_back(i);
+    model.omits = model.omits || field.is_absent != nullptr;
+    model.holds_omitted = model.holds_omitted || holds_omitted(*field.type);
+    model.takes_any_keys = model.takes_any_keys && (can_be_empty(form_of(*field.type)) || field.is_absent != nullptr);
+  }
+  model.takes_any_keys = model.takes_any_keys || info.catch_all;
+  for (const std::string_view key : {"Type", "Body"}) {
+    model.envelope_keys += info.keys.loose(key) != NameIndex::none || equal_ignoring_case(info.tag, key) ? 1 : 0;
+  }
+  const bool like_envelope = model.envelope_keys == 2 && info.fields.size() == 2 && info.tag.empty();
+  const bool plain = !info.problem && model.versions.empty() && !info.catch_all && !like_envelope;
+  model.reads_plainly = plain && model.hooked.empty();
+  model.writes_plainly = plain && !model.omits && !model.holds_omitted;
+  return made;
+}
+
+std::string spelled_key(const FieldInfo& field, Naming naming, Casing casing) {
+  if (casing != Casing::standard && !field.unreal_key.empty()) return field.unreal_key;
+  std::string key = field.key;
+  if (!field.key_declared && !field.key_hooked) {
+    if (naming == Naming::camel) key = camel_case(key);
+    if (naming == Naming::pascal) key = pascal_case(key);
+    if (naming == Naming::snake) key = snake_case(key);
+  }
+  return casing == Casing::unreal_struct ? converter_case(key) : key;
+}
+
+std::shared_ptr<Keys> make_keys(const ClassModel& model, Naming naming, Casing casing) {
+  auto keys = std::make_shared<Keys>();
+  const ClassInfo& info = *model.info;
+  keys->model = &model;
+  keys->problem = info.problem;
+  const auto complain = [&](const std::string& reason) {
+    if (!keys->problem) keys->problem.emplace(ErrorCode::bad_class, concat("class ", info.name, ": ", reason));
+  };
+  const auto valid = [&](const std::string& text) {
+    if (!is_utf8(text)) complain(concat(in_quotes(text), " is not valid UTF-8"));
+    return is_utf8(text) ? text : std::string();
+  };
+  keys->class_name =
+      valid(casing != Casing::standard && !info.own.unreal_name.empty() ? info.own.unreal_name : info.name);
+  valid(info.tag);
+  for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
+    const FieldInfo& field = info.fields[i];
+    const std::string key = spelled_key(field, naming, casing);
+    const std::uint32_t exact = info.keys.exact(key);
+    if (key != field.key && (key == info.tag || (exact != NameIndex::none ? exact : info.keys.loose(key)) != i)) {
+      complain(concat("the key of ", field.name, " would be respelled ", in_quotes(key),
+                      ", which could mean another member; give it a key of its own"));
+    }
+    keys->values.emplace_back(keys->fields.emplace_back(valid(key)));
+  }
+  return keys;
+}
+
+}  // namespace
+
+const ClassModel& build_model(const Type& type) {
+  return *static_cast<const ClassModel*>(
+      fill_cache(type, cache_of(type, Cache::model), [&] { return make_model(type); }));
+}
+
+const Keys& build_keys(const ClassModel& model, Naming naming, Casing casing) {
+  const auto make = [&] { return make_keys(model, naming, casing); };
+  return *static_cast<const Keys*>(fill_cache(*model.type, keys_slot(model, naming, casing), make));
+}
+
+}  // namespace waybill::model

@@ -1,0 +1,276 @@
+#include "model/read/value_source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <unordered_set>
+
+#include "core/path.hpp"
+#include "model/read/forms.hpp"
+#include "model/read/header.hpp"
+#include "text/numbers/number_reader.hpp"
+#include "text/numbers/number_writer.hpp"
+#include "value/describe.hpp"
+#include "value/storage.hpp"
+
+namespace waybill::model {
+namespace {
+
+using Storage = detail::ValueStorage;
+
+// A position is the address of a Value. The one after a value is the same.
+const Value& value_at(Position at) noexcept { return *reinterpret_cast<const Value*>(at); }
+Position position_of(const Value& value) noexcept { return reinterpret_cast<Position>(&value); }
+
+/// Whether `is_wanted` holds for the value or for one inside it. Below `depth` levels, the answer is `beyond`.
+bool any_within(const Value& value, std::size_t depth, bool beyond, bool (*is_wanted)(const Value&)) {
+  if (!value.is_array() && !value.is_object()) return false;
+  if (depth == 0 || is_wanted(value)) return depth != 0 || beyond;
+  const auto inside = [&](const Value& inner) { return any_within(inner, depth - 1, beyond, is_wanted); };
+  return std::ranges::any_of(value.elements(), inside) ||
+         std::ranges::any_of(value.members(), [&](const auto& member) { return inside(member.value); });
+}
+
+/// Finds the paths of some values and keys in one walk through a document.
+class PathFinder {
+ public:
+  explicit PathFinder(const std::unordered_set<Position>& hidden) noexcept : hidden_(&hidden) {}
+
+  void want(Position at) { paths_[at]; }
+  [[nodiscard]] Error placed(Position at, const Error& error) const { return within_path(paths_.at(at), error); }
+
+  void walk(const Value& value, std::size_t depth) {
+    note(value);
+    if (depth == 0) return;
+    const std::size_t length = path_.size();
+    for (std::size_t i = 0; i < value.size(); ++i, path_.resize(length)) {
+      if (value.is_array()) {
+        extend_path(path_, index_step(i));
+        walk(value[i], depth - 1);
+        continue;
+      }
+      const detail::Member& member = Storage::member(Storage::object_block(value), i);
+      if (!hidden_->contains(position_of(member.value))) extend_path(path_, key_step(Storage::text(member.key)));
+      note(member.key);
+      walk(member.value, depth - 1);
+    }
+  }
+
+ private:
+  void note(const Value& value) {
+    if (const auto wanted = paths_.find(position_of(value)); wanted != paths_.end()) wanted->second = path_;
+  }
+
+  const std::unordered_set<Position>* hidden_;
+  std::unordered_map<Position, std::string> paths_;
+  std::string path_;
+};
+
+class ValueSource final : public Source {
+ public:
+  static constexpr std::size_t most_warnings = 1000;
+
+  ValueSource(const Value& root, const ReadOptions& options, const Units* units) noexcept
+      : root_(&root), options_(&options), units_(units), depth_left_(options.max_depth) {}
+  /// A document of the reader's own, which stands for the value at `place` in another.
+  ValueSource(Value& root, const Reading& reading, Position place) noexcept
+      : root_(&root),
+        options_(reading.options),
+        outer_(reading.source),
+        place_(place),
+        depth_left_(reading.source->depth_left()) {}
+
+  [[nodiscard]] Shape shape_at(Position at) const override {
+    const Value& value = value_at(at);
+    switch (value.kind()) {
+      case Value::Kind::null: return null_shape;
+      case Value::Kind::boolean: return boolean_shape;
+      case Value::Kind::string: return string_shape;
+      case Value::Kind::array: return array_shape;
+      case Value::Kind::object: return object_shape;
+      case Value::Kind::number: break;
+    }
+    const bool is_integer = Storage::is_numeral(value)
+                                ? Storage::text(value).find_first_of(".eE") == std::string_view::npos
+                                : value.is_integer();
+    return is_integer ? integer_shape : real_shape;
+  }
+
+  Position read_scalar(Position at, Scalar& scalar) override {
+    const Value& value = value_at(at);
+    const auto spell = [&](auto number) { scalar.text = {digits_.data(), write_number(digits_.data(), number)}; };
+    switch (Storage::tag(value)) {
+      case Storage::null_tag:
+      case Storage::array_tag:
+      case Storage::object_tag: break;
+      case Storage::bool_tag: scalar.truth = Storage::bits(value) != 0; break;
+      case Storage::signed_tag: spell(static_cast<std::int64_t>(Storage::bits(value))); break;
+      case Storage::unsigned_tag: spell(Storage::bits(value)); break;
+      case Storage::double_tag: {
+        if (!std::isfinite(Storage::real(value))) return scalar.not_finite = Storage::real(value), at;
+        spell(Storage::real(value));
+        bool negative = false;
+        std::uint64_t magnitude = 0;
+        scalar.rounded = std::abs(Storage::real(value)) >= 0x1p53 &&
+                         whole_number(scalar.text, negative, magnitude) == Whole::yes &&
+                         !detail::is_sure_integer(magnitude);
+        break;
+      }
+      default: scalar.text = Storage::text(value);
+    }
+    return at;
+  }
+
+  Position each_element(Position array, ReadElement read) override {
+    if (depth_left_ == 0) return too_deep(array);
+    const Scoped deeper(depth_left_, depth_left_ - 1);
+    return std::ranges::all_of(value_at(array).elements(),
+                               [&](const Value& one) { return read(position_of(one)) != nullptr; })
+               ? array
+               : nullptr;
+  }
+
+  Position each_member(Position object, ReadMember read) override {
+    if (depth_left_ == 0) return too_deep(object);
+    const Scoped deeper(depth_left_, depth_left_ - 1);
+    return scan_members(object, read);
+  }
+
+  Position scan_members(Position object, ReadMember look) override {
+    detail::ObjectBlock* block = Storage::object_block(value_at(object));
+    for (std::size_t i = 0; i < Storage::member_count(block); ++i) {
+      const detail::Member& member = Storage::member(block, i);
+      if (look(Storage::text(member.key), position_of(member.key), position_of(member.value)) == nullptr)
+        return nullptr;
+    }
+    return object;
+  }
+
+  Position skip(Position at) override { return at; }
+  Position look_past(Position at) override { return at; }
+
+  Position first_key_is(Position object, std::string_view key) override {
+    const Value& value = value_at(object);
+    if (!value.is_object() || value.empty()) return nullptr;
+    const detail::Member& first = Storage::member(Storage::object_block(value), 0);
+    return Storage::text(first.key) == key ? position_of(first.value) : nullptr;
+  }
+
+  Position read_value(Position at, Value& value, bool /*verbatim*/) override {
+    if (any_within(value_at(at), depth_left_, true, [](const Value&) { return false; })) return too_deep(at);
+    return value = value_at(at), at;
+  }
+
+  Position read(Reading& reading, Position at, const Type& type, void* value) override {
+    const Value& given = value_at(at);
+    const std::uint64_t bits = Storage::bits(given);
+    if (form_of(type) == Form::float64 && Storage::tag(given) == Storage::double_tag) return store(value, bits), at;
+    if (detail::is_integer(form_of(type)) && Storage::tag(given) == Storage::signed_tag) {
+      const bool negative = static_cast<std::int64_t>(bits) < 0;
+      if (store_if_fits(type, value, negative, negative ? 0 - bits : bits)) return at;
+    }
+    return model::read(reading, at, type, value);
+  }
+
+  bool may_have_references() override {
+    return any_within(*root_, options_->max_depth, false, [](const Value& value) { return value.contains("$ref"); });
+  }
+  Value* editable(Position at) override { return outer_ != nullptr ? const_cast<Value*>(&value_at(at)) : nullptr; }
+  [[nodiscard]] const detail::Period* unit_at(Position at) const override {
+    if (units_ == nullptr) return nullptr;
+    const auto found = units_->find(&value_at(at));
+    return found != units_->end() ? &found->second : nullptr;
+  }
+  [[nodiscard]] std::size_t depth_left() const override { return depth_left_; }
+
+  Position fail(Position at, const Error& cause) override { return fault_.emplace(at, cause), nullptr; }
+  Position mismatch(Position at, std::string_view expected) override {
+    return fail(at, {ErrorCode::type_mismatch, concat("expected ", expected, ", found ", shown(at))});
+  }
+  [[nodiscard]] ErrorCode fault_code() const override { return fault_->second.code(); }
+  [[nodiscard]] std::string shown(Position at) const override { return describe(value_at(at)); }
+  bool takes_warning() override {
+    if (options_->warnings == nullptr) return false;
+    return warnings_.size() < most_warnings || (++dropped_, false);
+  }
+  void warn(Position at, const Error& warning) override { ++noted_, warnings_.emplace_back(at, warning); }
+  void forget_warnings() override { warnings_.clear(), dropped_ = 0; }
+  void hide_key_of(Position at) override { hidden_.insert(at); }
+  Position keep_place(Position at) override { return ++noted_, outer_ != nullptr ? outer_->keep_place(place_) : at; }
+  [[nodiscard]] std::size_t places_noted() const override { return noted_; }
+
+  /// Gives the fault, if there was one, and each warning, with their paths. Those that were only counted come last.
+  Result<void> report(bool succeeded, FunctionRef<void(const Error&)> take_warning) const {
+    if (succeeded && warnings_.empty()) return {};
+    PathFinder paths(hidden_);
+    if (!succeeded) paths.want(fault_->first);
+    for (const auto& [at, warning] : warnings_) paths.want(at);
+    paths.walk(*root_, options_->max_depth + 1);
+    for (const auto& [at, warning] : warnings_) take_warning(paths.placed(at, warning));
+    return succeeded ? Result<void>() : paths.placed(fault_->first, fault_->second);
+  }
+  [[nodiscard]] std::size_t warnings_dropped() const noexcept { return dropped_; }
+
+ private:
+  Position too_deep(Position at) {
+    return fail(at, {ErrorCode::limit,
+                     concat("the nesting is deeper than ", options_->max_depth, " levels (limit: max_depth)")});
+  }
+
+  const Value* root_;
+  const ReadOptions* options_;
+  const Units* units_ = nullptr;
+  Source* outer_ = nullptr;
+  Position place_ = nullptr;
+  std::size_t depth_left_;
+  std::array<char, number_room> digits_{};
+  std::optional<std::pair<Position, Error>> fault_;
+  std::vector<std::pair<Position, Error>> warnings_;
+  std::size_t dropped_ = 0;
+  std::size_t noted_ = 0;
+  std::unordered_set<Position> hidden_;
+};
+
+}  // namespace
+
+bool read_instead(Reading& reading, Position place, Value& text, FunctionRef<Position(Position)> read) {
+  Source& outer = *reading.source;
+  const auto inner = std::make_unique<ValueSource>(text, reading, place);
+  const Scoped source(reading.source, inner.get());
+  const Scoped fits(reading.fits, nullptr);
+  const Result<void> outcome = inner->report(read(position_of(text)) != nullptr, [&](const Error& warning) {
+    if (outer.takes_warning()) outer.warn(place, warning);
+  });
+  for (std::size_t i = 0; i < inner->warnings_dropped(); ++i) outer.takes_warning();
+  return outcome || outer.fail(place, outcome.error()) != nullptr;
+}
+
+Result<void> read_value_document(const Value& document, Reference object, Into into, const ReadOptions& options,
+                                 const Units* units) {
+  ValueSource source(document, options, units);
+  Reading reading(source, options);
+  reading.set_budget(0);
+  const bool succeeded = read_document(reading, position_of(document), object, into);
+  Result<void> outcome = source.report(succeeded, [&](const Error& warning) { options.warnings->push_back(warning); });
+  if (source.warnings_dropped() != 0)
+    options.warnings->emplace_back(ErrorCode::limit, concat("and ", source.warnings_dropped(), " more warnings"));
+  return outcome;
+}
+
+std::optional<Envelopment> envelope_in(const Value& document, const Type* declared, const ReadOptions& options) {
+  ValueSource source(document, options, nullptr);
+  Reading reading(source, options);
+  reading.ignore_references();
+  Header header;
+  if (!document.is_object() || !read_header(reading, position_of(document), {declared}, header, false) ||
+      !header.enveloped())
+    return std::nullopt;
+  return Envelopment{Storage::text(value_at(header.name)), &value_at(header.body), header.exact_case};
+}
+
+}  // namespace waybill::model
+
+waybill::Result<void> waybill::detail::read_from(const Value* document, Reference object, Into into,
+                                                 const ReadOptions& options) {
+  return model::read_value_document(*document, object, into, options);
+}

@@ -1,0 +1,75 @@
+// A document that is being written in some format, as the general path sees it.
+//
+// Each function that gives a bool gives false once it has recorded a fault.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "model/classes.hpp"
+#include "model/variants.hpp"
+
+namespace waybill::model {
+
+struct Writing;
+
+/// How a value that has been written begins.
+struct Lead {
+  Shape shape;
+  /// An object's first key, if that starts with `$`.
+  std::string_view first_key{};
+};
+
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+
+  virtual void null() = 0;
+  virtual void boolean(bool truth) = 0;
+  virtual void integer(std::int64_t number) = 0;
+  virtual void integer(std::uint64_t number) = 0;
+  virtual bool real(float number) = 0;
+  virtual bool real(double number) = 0;
+  /// A number as JSON spells it, which a double may not hold.
+  virtual void numeral(std::string_view text) = 0;
+  /// Invalid UTF-8 is a fault.
+  virtual bool string(std::string_view text) = 0;
+  virtual void bytes(std::span<const std::byte> data) = 0;
+  /// For the shape of an array or an object. Passing the limit on depth is a fault.
+  virtual bool open(Shape shape) = 0;
+  virtual bool close(Shape shape) = 0;
+  virtual bool key(std::string_view text) = 0;
+  /// A first key that starts with `$`, spelled so that a reader takes it for data. Few formats can do that.
+  virtual bool literal_key(std::string_view text);
+
+  /// Where the next value will start. What follows is for that value, once it is the last that was written.
+  virtual std::size_t mark() = 0;
+  [[nodiscard]] virtual Lead lead_since(std::size_t mark) const = 0;
+  /// Makes it {"$value":...}, or {"$index":...,"$value":...}.
+  virtual void wrap(std::size_t mark, std::optional<std::size_t> index) = 0;
+  /// Makes a floating-point number that looks like an integer look like what it is.
+  virtual void add_fraction() = 0;
+  /// Forgets all that has been written, and any fault.
+  virtual void restart() = 0;
+
+  /// A format's fast paths. The first does what `model::write` does.
+  virtual bool write(Writing& writing, const Type& type, const void* value);
+  /// Writes a whole object of a class that `writes_plainly`.
+  virtual bool write_plain(Writing& writing, const Keys& keys, const void* object);
+  /// Writes each field of a class that omits none, in an object that is open.
+  virtual bool write_fields(Writing& writing, const Keys& keys, const void* object);
+
+  /// These record the fault, or put a step before its path, and give false.
+  virtual bool fail(const Error& error) = 0;
+  virtual bool failed_in(std::string_view key) = 0;
+  virtual bool failed_in(std::size_t index) = 0;
+  [[nodiscard]] virtual Error error() const = 0;
+
+ protected:
+  ~Sink() = default;
+};
+
+}  // namespace waybill::model
