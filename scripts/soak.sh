@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Put links under load and faults on loopback, for about half a minute. Arguments go to GoogleTest.
+# Put links under load and faults on loopback, for about a minute. Arguments go to GoogleTest.
 source scripts/lib/common.sh
 
 need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"

@@ -30,6 +30,7 @@ if(WAYBILL_LINKS)
   add_subdirectory(recording)
   add_subdirectory(transport)
   add_subdirectory(link)
+  add_subdirectory(protocol)
   waybill_join_sources(waybill)
 endif()
 

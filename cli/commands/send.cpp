@@ -102,6 +102,7 @@ class Sender {
     if (outcome) outcome = check_losses();
     const Result<void> closed = gave_up || !departed ? listener_.watch().close(0s) : listener_.watch().close();
     if (outcome) outcome = unless_peer_went(closed);
+    if (outcome && minds_gaps_ && !arguments_->loop && link_->status().gap) outcome = check_losses();
     return conclude(outcome ? check_replies() : outcome);
   }
 
@@ -223,6 +224,7 @@ class Sender {
       tally += concat("; ", listener_.heard(), " came back",
                       wants_replies(*arguments_) ? "" : ", which --replies would print");
     }
+    if (outcome && link_->status().unconfirmed) tally += "; unconfirmed, since the peer did not close its end";
     note(tally);
     return outcome && feed_->errors() == 0 && !listener_.watch().file_failed() ? Exit::done : Exit::failed;
   }

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <new>
 #include <utility>
 
 #ifndef _WIN32
 #include <unistd.h>
 #endif
 
-#include "codec/message.hpp"
 #include "core/inlining.hpp"
+#include "link/format.hpp"
 #include "link/peer_line.hpp"
 #include "text/text.hpp"
 #include "transport/log/record.hpp"
@@ -20,6 +21,9 @@ namespace {
 
 using links::Clock;
 using links::Event;
+using links::Lock;
+using links::Outgoing;
+using links::Phase;
 using transport::Role;
 
 constexpr std::chrono::milliseconds first_retry{10};
@@ -54,16 +58,16 @@ std::string with_port(const waybill::Address& address, std::uint16_t port) {
 LinkCore::LinkCore(waybill::Address address, links::Settings settings)
     : address_(std::move(address)),
       settings_(std::move(settings)),
-      driver_(loop_, settings_.spin),
-      inbox_(loop_, settings_.max_queue,
-             [this] {
-               driver_.wake();
-               dispatcher_.announce();
-             }),
-      sender_(settings_, loop_, driver_),
-      dispatcher_(settings_, inbox_, driver_, loop_, [this] { return this->address(); }),
+      shown_(address_.text()),
       process_(this_process()),
-      shown_(address_.text()) {}
+      driver_(loop_, settings_.spin),
+      inbox_(monitor_, loop_, driver_, settings_.max_incoming(), [this] { dispatcher_.announce(); }),
+      sender_(settings_, monitor_, loop_, driver_, [this](const Error& error) { report(error); }),
+      dispatcher_(settings_, monitor_, inbox_, driver_, loop_, shown_),
+      protocol_(links::make_protocol(*this)) {
+  loop_.on_exhaustion(
+      [this] { links::thrown_by([this] { report({ErrorCode::limit, "there was no memory left to serve a peer"}); }); });
+}
 
 Result<void> LinkCore::open(const transport::Scheme& scheme) {
   Result<std::unique_ptr<transport::Transport>> opened = scheme.open(address_, *this);
@@ -83,126 +87,183 @@ Result<void> LinkCore::open_tap() {
   return {};
 }
 
-WAYBILL_INLINE Result<void> LinkCore::send(const links::Outgoing& message, const Peer* to) {
+Result<void> LinkCore::send(const Outgoing& message, const Peer* to) {
   const std::size_t size = message.body.size() + (message.nul ? 1 : 0);
-  if (size > settings_.max_message || (size == 0 && settings_.for_unreal())) return refusal_of(message.body);
-  const Result<void> sent = sender_.send(message, to);
-  return sent ? Result<void>() : placed(sent.error());
+  if (size > std::min(settings_.max_message, settings_.max_outgoing()) || (size == 0 && settings_.for_unreal())) {
+    return refusal_of(message.body);
+  }
+  try {
+    if (const Result<void> sent = sender_.send(message, to); !sent) return placed(sent.error());
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
+  }
+  if (settings_.role == Role::listener) keep_to_max_memory();
+  return {};
 }
 
-Result<void> LinkCore::send(std::string_view body, bool text, const Peer* to) {
-  return send(links::Outgoing{body, text, text && settings_.nul}, to);
+Result<void> LinkCore::send_written(Outgoing message, const Peer* to) {
+  if (to != nullptr || !sender_.has_subscribers()) return send(message, to);
+  std::string storage;
+  const std::string_view text = without_trailing_nuls(message.body);
+  message.topic.name = links::format::peek(text, storage, settings_.reading).class_name.value_or("");
+  return send(message, to);
 }
 
-Result<void> LinkCore::send_bare_text(std::string_view text) {
-  return send(links::Outgoing{text, true, false}, nullptr);
-}
-
-WAYBILL_COLD Error LinkCore::refusal_of(std::string_view body) {
+WAYBILL_COLD Error LinkCore::refusal_of(std::string_view body) const {
   if (body.empty())
     return placed({ErrorCode::frame, "dialect=unreal refuses an empty message, which derails the plugin"});
-  return placed({ErrorCode::limit, concat("the message has ", body.size(), " bytes (limit: max_message, ",
-                                          size_text(settings_.max_message), ")")});
+  const std::string limit = settings_.max_message <= settings_.max_outgoing()
+                                ? concat("max_message, ", size_text(settings_.max_message))
+                                : concat("half of max_memory, ", size_text(settings_.max_memory));
+  return placed({ErrorCode::limit, concat("the message has ", body.size(), " bytes (limit: ", limit, ")")});
 }
 
-Result<void> LinkCore::send(Reference object, const Peer* to) {
-  links::SpareBuffer::Loan json(spare_);
-  if (const Result<void> written = codec::append_message(object, *json, settings_.writing); !written) {
-    return placed(written.error());
+WAYBILL_COLD Error LinkCore::out_of_memory() const {
+  return placed({ErrorCode::limit, "there was no memory left for the message"});
+}
+
+Result<void> LinkCore::send(Reference object, const Peer* to, Outgoing::Mode mode) {
+  Outgoing message = text({});
+  message.mode = mode;
+  if (mode == Outgoing::Mode::retained) message.expiry = Clock::time_point::max();
+  try {
+    const bool is_choosy = to == nullptr && (mode != Outgoing::Mode::queued || sender_.may_lack_audience());
+    if (is_choosy) {
+      message.topic = links::topic_of(object, mode != Outgoing::Mode::queued);
+      if (mode != Outgoing::Mode::retained && !sender_.has_audience(message.topic)) return {};
+    }
+    links::SpareBuffer::Loan written(spare_);
+    if (const Result<void> done = links::format::append(object, *written, settings_.writing); !done) {
+      return placed(done.error());
+    }
+    message.body = (*written).view();
+    // A peer may have subscribed meanwhile, and the sender then asks for the topic.
+    if (!is_choosy && to == nullptr) message.object = object;
+    return send(message, to);
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
   }
-  return send((*json).view(), true, to);
+}
+
+WAYBILL_COLD void LinkCore::drop_largest_holders() {
+  while (memory() > settings_.max_memory) {
+    const auto [peer, bytes] = sender_.largest_holder();
+    if (!peer) return;
+    peer->drop(Error(ErrorCode::limit, concat("it held ", bytes,
+                                              " bytes, more than any other, when the link held too "
+                                              "much (limit: max_memory, ",
+                                              size_text(settings_.max_memory), ")")));
+  }
 }
 
 // The user's code gets onto the loop in only these two ways.
-WAYBILL_COLD Error LinkCore::refusal_on_loop(std::string_view call) {
+WAYBILL_COLD Error LinkCore::refusal_on_loop(std::string_view call) const {
   return placed(
       {ErrorCode::invalid_argument,
        concat(call, " cannot be called from on_ready or from a signal handler: wake another thread or set a flag")});
 }
 
 std::size_t LinkCore::run(Clock::time_point deadline) {
-  if (!loop_.runs_on_this_thread()) return dispatcher_.run(deadline);
-  report(refusal_on_loop("run"));
-  return 0;
+  if (loop_.runs_on_this_thread()) {
+    report(refusal_on_loop("run"));
+    return 0;
+  }
+  const std::optional<std::size_t> count = dispatcher_.run(deadline);
+  if (!count) report({ErrorCode::invalid_argument, "run cannot be called from one of the link's own handlers"});
+  return count.value_or(0);
 }
 
 Result<void> LinkCore::receive(TypedHandler handler, std::chrono::nanoseconds time) {
   if (loop_.runs_on_this_thread()) return refusal_on_loop("receive");
   const Type& type = *handler.type;
-  if (links::Dispatcher::is_nested_too_deeply()) {
-    return placed({ErrorCode::limit, concat("cannot wait for ", type.name(), " inside ", links::Dispatcher::most_nested,
-                                            " nested handlers: each message that comes while a handler is in receive "
-                                            "starts another. Take the reply in a handler of its own")});
-  }
-  if (dispatcher_.receive({.handler = std::move(handler)}, time)) return {};
+  if (dispatcher_.receive(std::move(handler), time)) return {};
   const std::string none = concat("no ", type.name(), " came");
-  if (dispatcher_.is_closing()) return placed({ErrorCode::closed, concat(none, ": the link is closed")});
-  if (dispatcher_.has_ended()) return placed({ErrorCode::closed, concat(none, " before the end of the recording")});
+  if (!monitor_.is_open()) return placed({ErrorCode::closed, concat(none, ": the link is closed")});
+  if (dispatcher_.has_ended()) {
+    const bool is_replay = address_.scheme() == "replay";
+    return placed(
+        {ErrorCode::closed, concat(none, is_replay ? " before the end of the recording" : ", and nothing more will")});
+  }
   const std::string_view cause = sender_.has_peer() ? "" : ": the link has no peer";
   return explained(Error(ErrorCode::timeout, concat(none, " within ", transport::time_text(time), cause)));
 }
 
-Result<void> LinkCore::flush(std::chrono::nanoseconds time) { return explained(sender_.flush(time)); }
-
-Result<void> LinkCore::explained(const Result<void>& outcome) {
-  if (outcome) return {};
-  std::string reason = outcome.error().reason();
-  const std::lock_guard lock(mutex_);
-  if (last_error_) reason += concat(" (", last_error_->reason(), ")");
-  return Error(outcome.error().code(), reason, {shown_});
+Result<void> LinkCore::flush(std::chrono::nanoseconds time) {
+  const Result<void> flushed = sender_.flush(time);
+  return flushed ? flushed : explained(flushed.error());
 }
 
-Result<void> LinkCore::close(std::chrono::nanoseconds time) {
+Error LinkCore::explained(const Error& error) {
+  std::string reason = error.reason();
+  const Lock lock(monitor_.mutex);
+  if (last_error_) reason += concat(" (", last_error_->reason(), ")");
+  return Error(error.code(), reason, {shown_});
+}
+
+void LinkCore::begin_draining() {
+  links::Inbox::Writer inbox(inbox_);
+  if (!monitor_.is_open()) return;
+  monitor_.phase = Phase::draining;
+  monitor_.news = true;
+  monitor_.changed.notify_all();
+  protocol_->close(inbox);
+  inbox.wake();
+}
+
+Result<void> LinkCore::close(std::optional<std::chrono::nanoseconds> time, bool runs_tasks) {
   if (loop_.runs_on_this_thread()) return refusal_on_loop("close");
-  dispatcher_.close();
-  const std::lock_guard closing(close_mutex_);
-  if (const std::lock_guard lock(mutex_); std::exchange(closed_, true)) return {};
+  begin_draining();
+  dispatcher_.close(runs_tasks);
+  Lock lock(monitor_.mutex);
+  if (std::exchange(has_drainer_, true)) {
+    const auto is_closed = [this] { return monitor_.phase == Phase::closed; };
+    if (time) monitor_.changed.wait_for(lock, *time, is_closed);
+    if (!time) monitor_.changed.wait(lock, is_closed);
+    return {};
+  }
+  lock.unlock();
+  Result<void> drained = drain(time);
+  lock.lock();
+  monitor_.changed.notify_all();
+  return drained;
+}
+
+Result<void> LinkCore::drain(std::optional<std::chrono::nanoseconds> time) {
   if (transport_) loop_.post([this] { transport_->stop_accepting(); });
   const Result<void> recorded = inbox_.close();
   sender_.finish_all(time);
   driver_.stop();
-  for (const std::shared_ptr<links::Route>& route : sender_.routes(true)) route->drop({});
+  for (const std::shared_ptr<links::PeerQueue>& peer : sender_.peers(true)) peer->drop({});
   abort_channels();
   transport_.reset();
   loop_.shut_down();
-  Result<void> sent = explained(sender_.close());
-  if (recorded) return sent;
-  if (sent) return placed(recorded.error());
-  return placed({sent.error().code(), concat(sent.error().reason(), "; also, ", recorded.error().reason())});
+  const Result<void> sent = sender_.close();
+  if (sent) return recorded ? recorded : placed(recorded.error());
+  const Error unsent = explained(sent.error());
+  return recorded ? unsent : placed({unsent.code(), concat(unsent.reason(), "; also, ", recorded.error().reason())});
 }
 
 bool LinkCore::is_inherited() const noexcept { return process_ != this_process(); }
 
-std::string LinkCore::address() {
-  const std::lock_guard lock(mutex_);
-  return shown_;
-}
-
-std::uint16_t LinkCore::port() {
-  const std::lock_guard lock(mutex_);
-  return port_;
-}
-
 LinkStats LinkCore::stats() {
   LinkStats stats;
   sender_.add_to(stats);
-  stats.unsent = stats.dropped;
   inbox_.add_to(stats);
   return stats;
 }
 
 LinkStatus LinkCore::status() {
   LinkStatus status;
-  for (const std::shared_ptr<links::Route>& route : sender_.routes()) {
-    status.peers.push_back(std::static_pointer_cast<links::PeerLine>(route)->status());
+  for (const std::shared_ptr<links::PeerQueue>& peer : sender_.peers()) {
+    status.peers.push_back(std::static_pointer_cast<links::PeerLine>(peer)->status());
   }
-  status.gap = sender_.has_gap();
+  sender_.add_to(status);
   status.listener = settings_.role != Role::client;
   status.state = status.listener ? LinkState::listening : LinkState::connecting;
   if (!status.peers.empty()) status.state = LinkState::connected;
   if (dispatcher_.has_ended()) status.state = LinkState::ended;
-  const std::lock_guard lock(mutex_);
-  if (closed_) status.state = LinkState::closed;
+  const Lock lock(monitor_.mutex);
+  if (has_drainer_) status.state = LinkState::closed;
   status.loopback_only = loopback_only_;
   if (last_error_) status.last_error = last_error_->in(shown_);
   status.progress = progress_;
@@ -216,7 +277,7 @@ std::shared_ptr<transport::Line> LinkCore::attach(std::shared_ptr<transport::Cha
   auto line = std::make_shared<links::PeerLine>(*this, channel, Peer(next_peer_id(), std::move(address)), writes);
   const Result<void> attached = sender_.attach(line, std::move(channel));
   const Clock::time_point now = Clock::now();
-  std::unique_lock lock(mutex_);
+  Lock lock(monitor_.mutex);
   if (attached) {
     last_error_.reset();
     attached_at_ = now;
@@ -233,10 +294,10 @@ std::shared_ptr<transport::Line> LinkCore::attach(std::shared_ptr<transport::Cha
 
 void LinkCore::note_peer_gone(const std::optional<Error>& why) {
   if (settings_.role != Role::client) return;
-  if (why) sender_.note_failure();
+  if (why) sender_.note_doubt(transport::Doubt::cut_off);
   {
-    const std::lock_guard lock(mutex_);
-    if (!exhausted_ && (why || !closed_)) {
+    const Lock lock(monitor_.mutex);
+    if (!exhausted_ && (why || monitor_.is_open())) {
       last_error_ = why ? *why : Error(ErrorCode::connection, "the peer closed the connection");
     }
     if (Clock::now() - attached_at_ >= steady_after) retry_after_ = {};
@@ -246,14 +307,14 @@ void LinkCore::note_peer_gone(const std::optional<Error>& why) {
 
 void LinkCore::abort_later(std::shared_ptr<transport::Channel> channel) {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(monitor_.mutex);
     doomed_.push_back(std::move(channel));
   }
   loop_.post([this] { abort_channels(); });
 }
 
 void LinkCore::abort_channels() {
-  std::unique_lock lock(mutex_);
+  Lock lock(monitor_.mutex);
   const auto channels = std::exchange(doomed_, {});
   lock.unlock();
   for (const std::shared_ptr<transport::Channel>& channel : channels) channel->abort();
@@ -261,7 +322,7 @@ void LinkCore::abort_channels() {
 
 void LinkCore::failed(const Error& why) {
   if (settings_.role != Role::client) return report(why);
-  std::unique_lock lock(mutex_);
+  Lock lock(monitor_.mutex);
   const bool is_repeat = last_error_ && last_error_->reason() == why.reason();
   last_error_ = why;
   lock.unlock();
@@ -270,7 +331,7 @@ void LinkCore::failed(const Error& why) {
 }
 
 void LinkCore::connect_later() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(monitor_.mutex);
   if (std::exchange(connect_pending_, true)) return;
   retry_after_ = std::clamp<Clock::duration>(retry_after_ * 2, first_retry, last_retry);
   loop_.after(retry_after_, [this] { connect(); });
@@ -278,7 +339,7 @@ void LinkCore::connect_later() {
 
 void LinkCore::connect() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(monitor_.mutex);
     connect_pending_ = false;
     if (exhausted_) return;
   }
@@ -286,12 +347,11 @@ void LinkCore::connect() {
   if (sender_.wants_peer()) transport_->connect();
 }
 
-void LinkCore::report(const Error& error) { inbox_.add({.kind = Event::Kind::error, .error = error}); }
+void LinkCore::report(const Error& error) { inbox_.add(Event::of(error)); }
 
 void LinkCore::dropped(std::size_t messages) { inbox_.count_dropped(messages); }
 
 void LinkCore::listening(std::uint16_t port, bool loopback_only) {
-  const std::lock_guard lock(mutex_);
   shown_ = with_port(address_, port);
   port_ = port;
   loopback_only_ = loopback_only;
@@ -300,12 +360,12 @@ void LinkCore::listening(std::uint16_t port, bool loopback_only) {
 void LinkCore::limit_packets(std::size_t bytes, std::string what) { sender_.limit_packets(bytes, std::move(what)); }
 
 void LinkCore::progress(double fraction) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(monitor_.mutex);
   progress_ = fraction;
 }
 
 void LinkCore::exhausted() {
-  if (const std::lock_guard lock(mutex_); std::exchange(exhausted_, true)) return;
+  if (const Lock lock(monitor_.mutex); std::exchange(exhausted_, true)) return;
   inbox_.add({.kind = Event::Kind::end});
 }
 

@@ -2,49 +2,70 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "link/dispatcher.hpp"
 #include "link/driver.hpp"
-#include "link/inbox.hpp"
-#include "link/sender.hpp"
+#include "link/monitor.hpp"
+#include "link/protocol.hpp"
+#include "link/receive/dispatcher.hpp"
+#include "link/receive/inbox.hpp"
+#include "link/send/sender.hpp"
+#include "link/send/spare_buffer.hpp"
 #include "link/settings.hpp"
-#include "link/spare_buffer.hpp"
 
 namespace waybill::detail {
 
-class LinkCore final : public transport::Host {
+class LinkCore final : public transport::Host, public std::enable_shared_from_this<LinkCore> {
  public:
   LinkCore(waybill::Address address, links::Settings settings);
 
   /// Call `close` afterwards even if this fails.
   Result<void> open(const transport::Scheme& scheme);
-  Result<void> send(std::string_view body, bool text, const Peer* to);
-  Result<void> send(Reference object, const Peer* to);
-  Result<void> send_bare_text(std::string_view text);
+  /// To all if `to` is null.
+  Result<void> send(const links::Outgoing& message, const Peer* to);
+  Result<void> send(Reference object, const Peer* to, links::Outgoing::Mode mode = links::Outgoing::Mode::queued);
+  /// For what is already written, and may name a class that peers have subscribed to.
+  Result<void> send_written(links::Outgoing message, const Peer* to);
+  /// Text or JSON, as the address asks for it.
+  [[nodiscard]] links::Outgoing text(std::string_view body) const noexcept { return {body, true, settings_.nul}; }
   std::size_t run(links::Clock::time_point deadline);
   Result<void> receive(TypedHandler handler, std::chrono::nanoseconds time);
   Result<void> flush(std::chrono::nanoseconds time);
-  Result<void> close(std::chrono::nanoseconds time);
+  /// With no time, `linger` applies. The callbacks of calls that it ends are run only if `runs_tasks` is set.
+  Result<void> close(std::optional<std::chrono::nanoseconds> time, bool runs_tasks);
+  /// The first step of `close`, which waits for nothing.
+  void begin_draining();
   /// Whether this is the copy that `fork` gave a child. It has no threads, and its sockets and files are the parent's.
   [[nodiscard]] bool is_inherited() const noexcept;
   /// Keeps the core, which `self` points to, from ever being destroyed.
   void abandon(std::shared_ptr<LinkCore> self) noexcept { abandoned_ = std::move(self); }
 
-  [[nodiscard]] std::string address();
-  [[nodiscard]] std::uint16_t port();
+  [[nodiscard]] const std::string& address() const noexcept { return shown_; }
+  [[nodiscard]] std::uint16_t port() const noexcept { return port_; }
+  [[nodiscard]] transport::Replies replies() const noexcept { return replies_; }
   [[nodiscard]] LinkStats stats();
   [[nodiscard]] LinkStatus status();
   /// The error, with the link as its place.
-  [[nodiscard]] Error placed(const Error& error) { return error.in(address()); }
+  [[nodiscard]] Error placed(const Error& error) const { return error.in(shown_); }
+  /// The same, with why a client is not connected.
+  [[nodiscard]] Error explained(const Error& error);
+  [[nodiscard]] Error refusal_on_loop(std::string_view call) const;
 
   [[nodiscard]] const links::Settings& settings() const noexcept { return settings_; }
+  links::Monitor& monitor() noexcept { return monitor_; }
+  links::Driver& driver() noexcept { return driver_; }
+  links::Protocol& protocol() noexcept { return *protocol_; }
+  links::SpareBuffer& spare_buffer() noexcept { return spare_; }
   links::Inbox& inbox() noexcept { return inbox_; }
   links::Sender& sender() noexcept { return sender_; }
   links::Dispatcher& dispatcher() noexcept { return dispatcher_; }
+  /// With no lock held: drops the peers that hold the most, while the link holds too much.
+  void keep_to_max_memory() {
+    if (memory() > settings_.max_memory) [[unlikely]]
+      drop_largest_holders();
+  }
   void note_peer_gone(const std::optional<Error>& why);
   /// On the loop, or failing that as the link closes.
   void abort_later(std::shared_ptr<transport::Channel> channel);
@@ -57,42 +78,49 @@ class LinkCore final : public transport::Host {
   void failed(const Error& why) override;
   void report(const Error& error) override;
   void dropped(std::size_t messages) override;
+  void replies_by(transport::Replies replies) override { replies_ = replies; }
   void listening(std::uint16_t port, bool loopback_only) override;
   void limit_packets(std::size_t bytes, std::string what) override;
   void progress(double fraction) override;
   void exhausted() override;
 
  private:
-  Result<void> send(const links::Outgoing& message, const Peer* to);
-  Error refusal_on_loop(std::string_view call);
-  Error refusal_of(std::string_view body);
+  [[nodiscard]] std::size_t memory() noexcept {
+    return inbox_.memory() + sender_.pool().bytes.load(std::memory_order_relaxed);
+  }
+  void drop_largest_holders();
+  [[nodiscard]] Error refusal_of(std::string_view body) const;
+  [[nodiscard]] Error out_of_memory() const;
+  Result<void> drain(std::optional<std::chrono::nanoseconds> time);
   Result<void> open_tap();
   void connect_later();
   void connect();
   void abort_channels();
-  Result<void> explained(const Result<void>& outcome);
 
+  // These are settled when `open` returns.
   waybill::Address address_;
   links::Settings settings_;
+  std::string shown_;
+  std::uint16_t port_ = 0;
+  bool loopback_only_ = false;
+  transport::Replies replies_ = transport::Replies::connection;
+  std::int64_t process_;
+
+  links::Monitor monitor_;
   transport::EventLoop loop_;
   links::Driver driver_;
   links::Inbox inbox_;
   links::Sender sender_;
   links::Dispatcher dispatcher_;
+  std::unique_ptr<links::Protocol> protocol_;
   std::unique_ptr<transport::Transport> transport_;
-
-  std::int64_t process_;
   std::shared_ptr<LinkCore> abandoned_;
   links::SpareBuffer spare_;
-  std::mutex close_mutex_;
 
-  std::mutex mutex_;
-  std::string shown_;
-  std::uint16_t port_ = 0;
-  bool loopback_only_ = false;
+  // Under the monitor's mutex.
+  bool has_drainer_ = false;  ///< Of several calls of `close`, one does the work.
   bool connect_pending_ = false;
   bool exhausted_ = false;
-  bool closed_ = false;
   links::Clock::duration retry_after_{};
   links::Clock::time_point attached_at_;
   links::Clock::time_point turned_away_at_;

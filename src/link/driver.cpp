@@ -37,12 +37,14 @@ void Driver::start(transport::Transport& transport) {
 
 void Driver::stop() {
   {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     quit_ = true;
     wanted_ = true;
+    changed_.notify_all();
+    leader_changed_.notify_all();
+    loop_->interrupt();
+    leader_changed_.wait(lock, [this] { return !has_leader_; });
   }
-  changed_.notify_all();
-  loop_->interrupt();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -67,7 +69,7 @@ void Driver::stand_by() {
     } else if (holder_ == Holder::user && neglected) {
       // The user's thread is asleep in the loop. Ticking meanwhile would make an idle link cost time.
       parked_ = true;
-      changed_.wait(lock, [this] { return !parked_ || quit_; });
+      changed_.wait(lock, [this] { return !parked_ || quit_.load(); });
     }
     const std::uint64_t seen = turns_.load(std::memory_order_relaxed);
     changed_.wait_for(lock, tick, [this] { return quit_ || (urgent_ && !wanted_); });
@@ -88,8 +90,20 @@ void Driver::serve(std::unique_lock<std::mutex>& lock) {
   changed_.notify_all();
 }
 
-void Driver::take() {
+bool Driver::take(const std::function<bool()>& ready, Clock::time_point deadline) {
   std::unique_lock lock(mutex_);
+  if (has_leader_) {
+    const auto is_over = [&] { return !has_leader_ || quit_ || ready(); };
+    ++followers_;
+    if (deadline == Clock::time_point::max()) {
+      leader_changed_.wait(lock, is_over);
+    } else {
+      leader_changed_.wait_until(lock, deadline, is_over);
+    }
+    --followers_;
+  }
+  if (has_leader_ || quit_ || ready()) return false;
+  has_leader_ = true;
   if (holder_ == Holder::background) {
     wanted_ = true;
     loop_->interrupt();
@@ -98,26 +112,35 @@ void Driver::take() {
   }
   holder_ = Holder::user;
   urgent_ = false;
+  return true;
 }
 
 void Driver::release() {
   const std::lock_guard lock(mutex_);
   holder_ = Holder::nobody;
-  if (std::exchange(parked_, false)) changed_.notify_all();
+  has_leader_ = false;
+  urgent_ = !attended_.load() && followers_.load() == 0 && loop_->has_posts();
+  if (std::exchange(parked_, false) || urgent_) changed_.notify_all();
+  if (followers_.load() != 0 || quit_) leader_changed_.notify_all();
+}
+
+void Driver::wake_followers() {
+  const std::lock_guard lock(mutex_);
+  leader_changed_.notify_all();
 }
 
 void Driver::drive_until(const std::function<bool()>& ready, Clock::time_point deadline) {
-  take();
+  if (!take(ready, deadline)) return;
   bool done = spin_until(ready, deadline);
   while (!done) {
     transport_->rest();
     asleep_ = true;
-    if (!ready()) {
+    if (!ready() && !quit_) {
       loop_->run_one(deadline);
       count_turn();
     }
     asleep_ = false;
-    done = ready() || (deadline != Clock::time_point::max() && Clock::now() >= deadline);
+    done = ready() || quit_ || (deadline != Clock::time_point::max() && Clock::now() >= deadline);
   }
   release();
 }

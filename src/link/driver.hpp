@@ -1,6 +1,7 @@
-// Who runs a link's event loop. A thread of the link's does, unless a user's thread is waiting for messages: that one
-// then reads the sockets itself, so that no message changes threads. It lets go of the loop while it runs handlers,
-// and the link's thread takes over if that lasts more than a millisecond or two.
+// Who runs a link's event loop. A thread of the link's does, unless a user's thread is waiting for a message or an
+// answer: that one then reads the sockets itself, so that no message changes threads. It lets go of the loop while it
+// runs handlers, and the link's thread takes over if that lasts more than a millisecond or two. If several wait, one
+// leads and the others follow: they sleep until they have what they want or the loop is free.
 #pragma once
 
 #include <atomic>
@@ -23,19 +24,19 @@ class Driver {
   Driver(transport::EventLoop& loop, std::chrono::nanoseconds spin);
 
   void start(transport::Transport& transport);
-  /// Afterwards nothing runs the loop. No thread may be in `drive_until`.
+  /// Afterwards nothing runs the loop, and `drive_until` returns at once.
   void stop();
 
-  /// Runs the loop on this thread until `ready` holds or the deadline passes. One thread at a time may call it.
+  /// Sees that the loop runs until `ready` holds or the deadline passes. `ready` may only read atomics.
   void drive_until(const std::function<bool()>& ready, Clock::time_point deadline);
   /// From any thread: `ready` may have come to hold.
   void wake() {
     if (asleep_.load() && !loop_->runs_on_this_thread() && asleep_.exchange(false)) loop_->interrupt();
+    if (followers_.load() != 0) wake_followers();
   }
 
   /// While a user's thread attends, work posted to the loop waits for it to come back from its handlers.
   void set_attended(bool attended);
-  [[nodiscard]] bool attended() const noexcept { return attended_.load(); }
   /// If nobody runs the loop, the link's thread starts to at once.
   void hurry();
 
@@ -44,7 +45,8 @@ class Driver {
 
   void stand_by();
   void serve(std::unique_lock<std::mutex>& lock);
-  void take();
+  bool take(const std::function<bool()>& ready, Clock::time_point deadline);
+  void wake_followers();
   void release();
   bool spin_until(const std::function<bool()>& ready, Clock::time_point deadline);
   bool look_for_input(const std::function<bool()>& ready, Clock::time_point now);
@@ -56,17 +58,20 @@ class Driver {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::condition_variable leader_changed_;
   Holder holder_ = Holder::nobody;
+  bool has_leader_ = false;  ///< A user's thread has the loop, or is taking it from the link's.
   bool urgent_ = true;
   bool parked_ = false;
-  bool quit_ = false;
+  std::atomic<bool> quit_{false};
+  std::atomic<unsigned> followers_{0};
   std::atomic<bool> wanted_{false};
   std::atomic<bool> asleep_{false};
   std::atomic<bool> attended_{false};
   std::atomic<std::uint64_t> turns_{0};  ///< Grows while a user's thread keeps the loop going.
   std::thread thread_;
 
-  // For the thread in `drive_until`.
+  // For the leader.
   unsigned waits_without_spin_ = 0;
   unsigned penalty_ = 0;
   bool shares_processor_ = false;

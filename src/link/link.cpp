@@ -1,6 +1,5 @@
 #include <waybill/link/link.hpp>
 
-#include <cstdio>
 #include <exception>
 
 #include "link/core.hpp"
@@ -32,29 +31,29 @@ Result<void> start_core(std::shared_ptr<LinkCore>& core, const Address& address,
   }
 }
 
-Result<void> close_core(const std::shared_ptr<LinkCore>& core, std::chrono::nanoseconds time) {
-  if (!core->is_inherited()) return core->close(time);
+Result<void> close_core(const std::shared_ptr<LinkCore>& core, std::optional<std::chrono::nanoseconds> time,
+                        bool runs_tasks) {
+  if (!core->is_inherited()) return core->close(time, runs_tasks);
   core->abandon(core);
   return {};
 }
 
+// It calls no callback, since what those refer to may be gone by now.
 void close_aloud(const std::shared_ptr<LinkCore>& core) {
-  if (const Result<void> closed = close_core(core, core->settings().linger); !closed) {
-    (void)std::fprintf(stderr, "waybill: %s\n", closed.error().message().c_str());
-  }
+  if (const Result<void> closed = close_core(core, std::nullopt, false); !closed) links::print_error(closed.error());
 }
 
 /// For a link that is going, and so cannot refuse to close. The loop cannot end itself, so it gets a thread's help.
 void let_go(std::shared_ptr<LinkCore> core) {
   if (!core) return;
   if (core->is_inherited() || !core->loop().runs_on_this_thread()) return close_aloud(core);
-  core->dispatcher().begin_closing();
+  core->begin_draining();
   transport::start_thread([core = std::move(core)] { close_aloud(core); }).detach();
 }
 
 Result<void> send_as_bytes(LinkCore* core, std::span<const std::byte> bytes, const Peer* to) {
   if (core == nullptr) return not_open();
-  return core->send({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, false, to);
+  return core->send_written({{reinterpret_cast<const char*>(bytes.data()), bytes.size()}}, to);
 }
 
 Result<void> send_as_text(LinkCore* core, std::string_view text, const Peer* to) {
@@ -62,35 +61,12 @@ Result<void> send_as_text(LinkCore* core, std::string_view text, const Peer* to)
   if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos) {
     return core->placed({ErrorCode::encoding, concat("byte ", at, " of the text is not UTF-8: use send_bytes")});
   }
-  return core->send(text, true, to);
-}
-
-void append_escape(std::string& json, char16_t unit) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  json += "\\u";
-  for (int shift = 12; shift >= 0; shift -= 4) json += digits[(unit >> shift) & 15];
-}
-
-/// In JSON only strings hold other characters, so no parsing is needed.
-std::string escaped_to_ascii(std::string_view json) {
-  std::string ascii;
-  while (!json.empty()) {
-    const char32_t character = take_code_point(json);
-    if (character < 0x80) {
-      ascii += static_cast<char>(character);
-    } else if (character < 0x10000) {
-      append_escape(ascii, static_cast<char16_t>(character));
-    } else {
-      append_escape(ascii, high_surrogate_of(character));
-      append_escape(ascii, low_surrogate_of(character));
-    }
-  }
-  return ascii;
+  return core->send_written(core->text(text), to);
 }
 
 Result<void> send_as_json(LinkCore* core, std::string_view json, const Peer* to) {
   if (core != nullptr && core->settings().for_unreal() && is_utf8(json))
-    return core->send(escaped_to_ascii(json), true, to);
+    return core->send_written(core->text(links::format::escaped_to_ascii(json)), to);
   return send_as_text(core, json, to);
 }
 
@@ -148,13 +124,15 @@ Result<void> Link::send_json_to(const Peer& peer, std::string_view json) {
 }
 
 void Link::set_handler(detail::HandlerSlot slot, detail::Handler handler) {
-  if (core_) core_->dispatcher().change_handlers([&](links::Router& router) { router.set(slot, std::move(handler)); });
+  if (!core_) return;
+  core_->dispatcher().change_handlers([&](links::HandlerTable& table) { table.set(slot, std::move(handler)); });
 }
 
-void Link::set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name, bool latest_only) {
+void Link::set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name,
+                       std::optional<detail::Latest> latest) {
   if (!core_) return;
-  links::Taker taker{std::move(handler), std::optional<std::string>(class_name), latest_only};
-  core_->dispatcher().change_handlers([&](links::Router& router) { router.set(std::move(taker)); });
+  links::ClassHandler added{std::move(handler), std::optional<std::string>(class_name), std::move(latest)};
+  core_->dispatcher().change_handlers([&](links::HandlerTable& table) { table.set(std::move(added)); });
 }
 
 // A handler may destroy its link, so each call that runs handlers holds the core itself.
@@ -194,16 +172,19 @@ void Link::stop_acknowledging() {
 
 Result<void> Link::forward(std::string_view message) {
   if (!core_) return not_open();
-  return is_plain_text(message) ? core_->send_bare_text(message) : core_->send(message, false, nullptr);
+  return core_->send_written({message, is_plain_text(message)}, nullptr);
 }
 
 Result<void> Link::flush(detail::Wait time) { return core_ ? core_->flush(time.length) : Result<void>(); }
 
-Result<void> Link::close() { return core_ ? close(core_->settings().linger) : Result<void>(); }
+Result<void> Link::close() {
+  const std::shared_ptr<LinkCore> core = core_;
+  return core ? close_core(core, std::nullopt, true) : Result<void>();
+}
 
 Result<void> Link::close(detail::Wait time) {
   const std::shared_ptr<LinkCore> core = core_;
-  return core ? close_core(core, time.length) : Result<void>();
+  return core ? close_core(core, time.length, true) : Result<void>();
 }
 
 std::string Link::address() const { return core_ ? core_->address() : std::string(); }
@@ -215,7 +196,7 @@ LinkStatus Link::status() const { return core_ ? core_->status() : LinkStatus();
 std::vector<Peer> Link::peers() const {
   std::vector<Peer> peers;
   if (!core_) return peers;
-  for (const std::shared_ptr<links::Route>& route : core_->sender().routes()) peers.push_back(route->peer());
+  for (const std::shared_ptr<links::PeerQueue>& queue : core_->sender().peers()) peers.push_back(queue->peer());
   return peers;
 }
 

@@ -1,5 +1,6 @@
 #include "link/peer_line.hpp"
 
+#include <new>
 #include <utility>
 
 #include "link/core.hpp"
@@ -8,25 +9,38 @@
 namespace waybill::links {
 
 using transport::Arrival;
-using transport::Outcome;
+using transport::Role;
 using transport::Shape;
+
+/// The messages of one read that have yet to be given an event.
+struct PeerLine::Run {
+  const Arrival* arrival;
+  std::string_view bytes{};  ///< For the deframer, if it has not had them.
+  bool is_fed = true;
+  std::shared_ptr<Receipt> receipt{};
+  bool has_messages = false;
+  bool is_receipt_used = false;
+};
 
 PeerLine::PeerLine(detail::LinkCore& core, const std::shared_ptr<transport::Channel>& channel, Peer peer,
                    transport::Writes writes)
-    : Route(std::move(peer), writes, core.sender().pool()),
+    : PeerQueue(std::move(peer), writes, core.sender().pool()),
       core_(&core),
       source_(channel),
+      events_(core.settings().role == Role::client ? core.inbox().own_queue() : std::make_shared<EventQueue>()),
+      can_half_close_(core.settings().role != Role::client && core.settings().shape == Shape::stream),
       deframer_(core.settings().framing, core.settings().max_message),
-      answering_in_(core.settings().framing.get()) {}
+      answering_in_(core.settings().framing) {}
 
-std::weak_ptr<PeerLine> PeerLine::weak() { return std::static_pointer_cast<PeerLine>(shared_from_this()); }
+std::shared_ptr<PeerLine> PeerLine::self() { return std::static_pointer_cast<PeerLine>(shared_from_this()); }
 
 void PeerLine::open() {
   {
-    Inbox::Writer inbox(core_->inbox());
+    Inbox::Writer inbox(core_->inbox(), events_);
     if (deaf_) return;
     announced_ = true;
-    inbox.add({.kind = Event::Kind::connect, .peer = peer()});
+    core_->protocol().peer_came(peer());
+    inbox.add({.kind = Event::Kind::connect, .line = self()});
   }
   core_->sender().open(*this);
 }
@@ -34,81 +48,140 @@ void PeerLine::open() {
 bool PeerLine::received(std::string_view bytes, Arrival arrival) {
   const bool is_stream = core_->settings().shape == Shape::stream;
   core_->sender().note_input();
+  Run run{&arrival, bytes, false};
+  if (arrival.acknowledge) run.receipt = std::make_shared<Receipt>(std::move(arrival.acknowledge));
+  bool goes_on = true;
+  bool is_broken = false;
+  std::size_t unfinished = 0;
   {
-    Inbox::Writer inbox(core_->inbox());
+    Inbox::Writer inbox(core_->inbox(), events_);
     if (deaf_ || inbox.closed()) return true;
     bytes_received_ += bytes.size();
     inbox.count_bytes(bytes.size());
-    is_stream ? deframer_.feed(bytes) : deframer_.feed_packet(bytes);
-    if (!collect(inbox, std::move(arrival)) || !is_stream) {
+    is_broken = collect(inbox, run).has_value() && is_stream;
+    if (is_broken) {
+      close_input(inbox, {});
+    } else {
       if (is_stream && deframer_.hesitating()) settle_later();
-      return !inbox.pause_if_full(source_);
+      unfinished = deframer_.held().size();
+      inbox.count_unfinished(unfinished_, unfinished);
+      goes_on = !inbox.pause_if_full(source_, unfinished);
     }
-    close_input(inbox, {}, {.kind = Event::Kind::disconnect});
   }
-  drop({});
-  return true;
+  if (is_broken) drop({});
+  if (unfinished != 0) core_->keep_to_max_memory();
+  return goes_on;
+}
+
+void PeerLine::gathering(std::size_t bytes) {
+  {
+    Inbox::Writer inbox(core_->inbox(), events_);
+    if (deaf_ || inbox.closed()) return;
+    inbox.count_unfinished(unfinished_, bytes);
+  }
+  core_->keep_to_max_memory();
 }
 
 /// Moves each whole message to the inbox. Gives the fault that stopped it, which it has reported.
-std::optional<Error> PeerLine::collect(Inbox::Writer& inbox, Arrival arrival) {
-  const std::uint64_t before = messages_received_;
+std::optional<Error> PeerLine::collect(Inbox::Writer& inbox, Run& run) {
   std::optional<Error> fault;
-  for (;;) {
-    const Deframer::Next next = deframer_.next();
-    if (!next) fault = Error(next.error().code(), concat("peer ", peer().address(), " ", next.error().reason()));
-    if (!next || !*next) break;
-    inbox.add_message(**next);
-    ++messages_received_;
+  try {
+    fault = cut_messages(inbox, run);
+  } catch (const std::bad_alloc&) {
+    deframer_ = Deframer(answering_in_, core_->settings().max_message);
+    fault = Error(ErrorCode::limit, "sent a message for which there was no memory left");
   }
-  if (deframer_.framing().get() != answering_in_) {
-    answering_in_ = deframer_.framing().get();
-    core_->sender().set_framing(*this, deframer_.framing());
+  end_run(inbox, run);
+  if (fault) fault = Error(fault->code(), concat("peer ", peer().address(), " ", fault->reason()));
+  if (fault || (run.receipt && !run.is_receipt_used)) {
+    if (run.receipt) run.receipt->expect();
+    inbox.add({.kind = fault ? Event::Kind::error : Event::Kind::task,
+               .extras = std::make_unique<Event::Extras>(Event::Extras{.error = fault, .receipt = run.receipt})});
   }
-  if (messages_received_ != before || arrival.acknowledge) {
-    const bool is_recognised = deframer_.recognised() && answering_in_ != core_->settings().framing.get();
-    Event event;
-    event.peer = peer();
-    event.time = arrival.time ? *arrival.time : std::chrono::system_clock::now();
-    if (is_recognised) event.frame = answering_in_->name();
-    if (arrival.acknowledge) event.acknowledge = std::move(arrival.acknowledge);
-    if (fault) event.outcome = Outcome::refused;
-    inbox.add(std::move(event));
-  }
-  if (fault) inbox.add({.kind = Event::Kind::error, .error = fault});
+  inbox.flush_tap();
   return fault;
 }
 
+std::optional<Error> PeerLine::cut_messages(Inbox::Writer& inbox, Run& run) {
+  if (!std::exchange(run.is_fed, true)) {
+    core_->settings().shape == Shape::stream ? deframer_.feed(run.bytes) : deframer_.feed_packet(run.bytes);
+  }
+  Protocol& protocol = core_->protocol();
+  for (;;) {
+    const Deframer::Next next = deframer_.next();
+    if (deframer_.framing() != answering_in_) [[unlikely]] {
+      answering_in_ = deframer_.framing();
+      core_->sender().set_framing(*this, answering_in_);
+    }
+    if (!next) return next.error();
+    if (!*next) return std::nullopt;
+    ++messages_received_;
+    inbox.note_message(**next);
+    if (Protocol::Interception taken = protocol.intercept(*this, **next, inbox); taken.is_taken) {
+      if (!taken.task) continue;
+      end_run(inbox, run);
+      inbox.add({.kind = Event::Kind::task, .task = std::move(taken.task), .weight = (**next).size()});
+    } else {
+      inbox.add_message(**next);
+      run.has_messages = true;
+      if (run.receipt) run.receipt->expect();
+    }
+  }
+}
+
+void PeerLine::end_run(Inbox::Writer& inbox, Run& run) {
+  if (!std::exchange(run.has_messages, false)) return;
+  const Arrival& arrival = *run.arrival;
+  Event event{.line = self(), .time = arrival.time ? *arrival.time : std::chrono::system_clock::now()};
+  const bool is_recognised = deframer_.recognised() && answering_in_ != core_->settings().framing;
+  if (is_recognised || run.receipt || !arrival.reply_to.empty()) {
+    event.extras = std::make_unique<Event::Extras>(Event::Extras{.frame = is_recognised ? answering_in_->name() : "",
+                                                                 .reply_to = std::string(arrival.reply_to),
+                                                                 .receipt = run.receipt});
+  }
+  run.is_receipt_used = true;
+  inbox.add(std::move(event));
+}
+
 void PeerLine::settle_later() {
-  core_->loop().after(Deframer::settle_after, [line = weak(), bytes = bytes_received_] {
+  core_->loop().after(Deframer::settle_after, [line = std::weak_ptr(self()), bytes = bytes_received_] {
     if (const std::shared_ptr<PeerLine> kept = line.lock()) kept->settle(bytes);
   });
 }
 
 void PeerLine::settle(std::uint64_t bytes_then) {
   {
-    Inbox::Writer inbox(core_->inbox());
+    Inbox::Writer inbox(core_->inbox(), events_);
     if (deaf_ || inbox.closed() || bytes_received_ != bytes_then) return;
     deframer_.settle();
-    if (!collect(inbox, {})) return;
-    close_input(inbox, {}, {.kind = Event::Kind::disconnect});
+    const Arrival arrival;
+    if (Run run{&arrival}; !collect(inbox, run)) return;
+    close_input(inbox, {});
   }
   drop({});
 }
 
-void PeerLine::close_input(Inbox::Writer& inbox, const std::optional<Error>& why, Event disconnect) {
-  if (std::exchange(deaf_, true) || inbox.closed() || !announced_) return;
+bool PeerLine::close_input(Inbox::Writer& inbox, const std::optional<Error>& why, bool holds) {
+  if (std::exchange(deaf_, true)) return false;
   bool cut_short = false;
-  if (core_->settings().shape == Shape::stream) {
+  const bool tells = announced_ && !inbox.closed();
+  // A peer that the link drops for a limit has one event, which names that limit.
+  const bool is_dropped = why && why->code() != ErrorCode::connection;
+  if (tells && core_->settings().shape == Shape::stream && !is_dropped) {
     deframer_.finish();
-    cut_short = collect(inbox, {}).has_value();
+    const Arrival arrival;
+    Run run{&arrival};
+    cut_short = collect(inbox, run).has_value();
   }
-  if (why && !(cut_short && why->code() == ErrorCode::connection)) {
-    const Error error(why->code(), concat("lost peer ", peer().address(), ": ", why->reason()));
-    inbox.add({.kind = Event::Kind::error, .error = error});
+  deframer_ = Deframer(answering_in_, core_->settings().max_message);
+  inbox.count_unfinished(unfinished_, 0);
+  if (!tells) return false;
+  if (why && !cut_short) {
+    inbox.add(Event::of({why->code(), concat("lost peer ", peer().address(), ": ", why->reason())}));
   }
-  disconnect.peer = peer();
-  inbox.add(std::move(disconnect));
+  core_->protocol().peer_went(peer(), inbox);
+  if (!holds) hold();
+  return inbox.add({.kind = Event::Kind::disconnect, .line = self()}) && holds;
 }
 
 void PeerLine::wrote(std::size_t amount) { core_->sender().wrote(*this, amount); }
@@ -118,29 +191,38 @@ void PeerLine::lost(std::size_t messages, const Error& why) {
   core_->report(why);
 }
 
-// A peer may send a request, half-close and await the reply, so the line stays until its messages have been handled.
-// Where nobody is running handlers that could be for ever, and the peer is more likely waiting to finish its close.
-void PeerLine::input_ended() {
-  if (core_->settings().role == transport::Role::client) return drop({});
-  const auto finish = [line = weak()](Outcome /*unused*/) {
-    if (const std::shared_ptr<PeerLine> kept = line.lock()) kept->core_->sender().finish(*kept);
-  };
-  const bool may_reply = core_->dispatcher().is_lively();
-  if (!may_reply) core_->sender().finish(*this);
-  {
-    Inbox::Writer inbox(core_->inbox());
-    close_input(inbox, {}, {.kind = Event::Kind::disconnect, .acknowledge = finish});
-  }
-  finish_later();
+void PeerLine::doubt(transport::Doubt why) { core_->sender().note_doubt(why); }
+
+void PeerLine::undeliverable(std::string_view route, const Error& why) {
+  Inbox::Writer inbox(core_->inbox(), events_);
+  if (!deaf_) core_->protocol().undeliverable(route, why, inbox);
 }
 
-void PeerLine::finish_later() {
+void PeerLine::input_ended() {
+  if (!can_half_close_) return drop({});
+  bool stays = false;
+  {
+    Inbox::Writer inbox(core_->inbox(), events_);
+    const bool has_spoken = messages_received_ != 0 || !deframer_.held().empty();
+    stays = close_input(inbox, {}, has_spoken || core_->dispatcher().has_handler(detail::HandlerSlot::connect));
+    // Under the mutex, so that it has left the list of peers by the time that its disconnect is handled.
+    if (!stays) core_->sender().finish(*this);
+  }
+  watch_half_closed();
+}
+
+void PeerLine::release() {
+  if (--holds_ == 0 && can_half_close_) core_->sender().finish(*this);
+}
+
+// A link that has never asked for a message is not going to reply to one.
+void PeerLine::watch_half_closed() {
   const Clock::duration delay = std::max<Clock::duration>(core_->settings().send_timeout, std::chrono::seconds(1));
-  core_->loop().after(delay, [line = weak()] {
+  core_->loop().after(delay, [line = std::weak_ptr(self())] {
     const std::shared_ptr<PeerLine> kept = line.lock();
-    if (!kept) return;
-    kept->core_->sender().finish(*kept);
-    kept->core_->sender().is_stalled(*kept) ? kept->drop({}) : kept->finish_later();
+    if (!kept || kept->source_.expired()) return;
+    if (!kept->core_->wants_messages()) kept->core_->sender().finish(*kept);
+    kept->core_->sender().is_stalled(*kept) ? kept->drop({}) : kept->watch_half_closed();
   });
 }
 
@@ -148,31 +230,29 @@ std::shared_ptr<transport::Channel> PeerLine::end(const std::optional<Error>& wh
   std::shared_ptr<transport::Channel> channel = core_->sender().detach(*this);
   if (!channel) return nullptr;
   {
-    Inbox::Writer inbox(core_->inbox());
-    close_input(inbox, why, {.kind = Event::Kind::disconnect});
+    Inbox::Writer inbox(core_->inbox(), events_);
+    close_input(inbox, why);
   }
   core_->note_peer_gone(why);
   return channel;
 }
 
 void PeerLine::ended(std::optional<Error> why) {
-  const std::shared_ptr<Route> kept = shared_from_this();
+  const std::shared_ptr<PeerLine> kept = self();
   // The channel may be the caller, and this its last owner.
   if (auto channel = end(why)) core_->loop().post([channel = std::move(channel)] {});
 }
 
 void PeerLine::drop(const std::optional<Error>& why) {
-  const std::shared_ptr<Route> kept = shared_from_this();
+  const std::shared_ptr<PeerLine> kept = self();
   if (auto channel = end(why)) core_->abort_later(std::move(channel));
 }
 
 PeerStatus PeerLine::status() {
   constexpr std::size_t preview_size = 64;
   const Inbox::Writer inbox(core_->inbox());
-  const std::string_view held = deframer_.held();
-  const SharedFraming& framing = deframer_.recognised() ? deframer_.framing() : core_->settings().framing;
-  return {peer(),         messages_received_, bytes_received_, held.size(), std::string(held.substr(0, preview_size)),
-          framing->name()};
+  const std::string preview(deframer_.held().substr(0, preview_size));
+  return {peer(), messages_received_, bytes_received_, unfinished_, preview, answering_in_->name()};
 }
 
 }  // namespace waybill::links

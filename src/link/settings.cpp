@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view common_options =
     "frame envelope naming dialect nul type strict allow_cycles record overwrite offline overflow max_message "
-    "max_queue max_peers max_depth send_timeout linger spin";
+    "max_queue max_memory max_peers max_depth send_timeout linger spin";
 
 void add_words(std::vector<std::string_view>& words, std::string_view text) {
   while (!text.empty()) {
@@ -39,6 +39,8 @@ void read_queueing(transport::OptionReader& options, Settings& settings) {
   settings.overflow = static_cast<Overflow>(options.choice("overflow", {"wait", "fail", "drop-oldest"}));
   settings.max_message = options.size("max_message", settings.max_message);
   settings.max_queue = options.size("max_queue", settings.max_queue);
+  const std::size_t largest = std::min(std::max(settings.max_message, settings.max_queue), SIZE_MAX / 4);
+  settings.max_memory = options.size("max_memory", std::max(settings.max_memory, 4 * largest));
   settings.max_peers = static_cast<std::size_t>(options.count("max_peers", settings.max_peers, 1, 1'000'000'000));
   settings.send_timeout = options.time("send_timeout", settings.send_timeout);
   settings.linger = options.time("linger", settings.linger);

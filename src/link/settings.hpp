@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -32,12 +33,16 @@ struct Settings {
   std::string type;
   std::size_t max_message = limits::max_message;
   std::size_t max_queue = limits::max_queue;
+  std::size_t max_memory = std::size_t{1} << 30;
   std::size_t max_peers = limits::max_peers;
   std::chrono::nanoseconds send_timeout = std::chrono::seconds(5);
   std::chrono::nanoseconds linger = std::chrono::seconds(5);
   std::chrono::nanoseconds spin = std::chrono::microseconds(50);
 
   [[nodiscard]] bool for_unreal() const noexcept { return writing.dialect == Dialect::unreal; }
+  // Slowing down the senders keeps a link well short of `max_memory`, which costs a peer.
+  [[nodiscard]] std::size_t max_incoming() const noexcept { return std::min(max_queue, (max_memory / 4) + 1); }
+  [[nodiscard]] std::size_t max_outgoing() const noexcept { return max_memory / 2; }
 };
 
 /// Refuses an option that neither every link nor this scheme has.

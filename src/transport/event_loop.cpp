@@ -1,5 +1,6 @@
 #include "transport/event_loop.hpp"
 
+#include <new>
 #include <utility>
 
 #include <boost/asio/executor_work_guard.hpp>
@@ -62,14 +63,21 @@ std::span<char> EventLoop::scratch() {
 }
 
 void EventLoop::run_one(Clock::time_point deadline) {
-  if (deadline == Clock::time_point::max()) {
-    context_->run_one();
-  } else {
-    context_->run_one_until(deadline);
+  try {
+    deadline == Clock::time_point::max() ? context_->run_one() : context_->run_one_until(deadline);
+  } catch (const std::bad_alloc&) {
+    if (on_exhaustion_) on_exhaustion_();
   }
 }
 
-bool EventLoop::poll_one() { return context_->poll_one() != 0; }
+bool EventLoop::poll_one() {
+  try {
+    return context_->poll_one() != 0;
+  } catch (const std::bad_alloc&) {
+    if (on_exhaustion_) on_exhaustion_();
+    return true;
+  }
+}
 
 void EventLoop::interrupt() {
   asio::post(*context_, [] {});

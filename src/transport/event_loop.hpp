@@ -39,6 +39,8 @@ class EventLoop {
 
   /// Sets what each `post` calls afterwards, before there are other threads.
   void on_post(std::function<void()> callback) { on_post_ = std::move(callback); }
+  /// Likewise, what is called when a callback has run out of memory. The loop goes on.
+  void on_exhaustion(std::function<void()> callback) { on_exhaustion_ = std::move(callback); }
   /// Whether a callback from `post` is waiting.
   [[nodiscard]] bool has_posts() const noexcept { return posts_.load() != 0; }
   /// Runs one callback, waiting for it until the deadline.
@@ -56,6 +58,7 @@ class EventLoop {
   std::unique_ptr<Context> context_;
   Buffer scratch_;
   std::function<void()> on_post_;
+  std::function<void()> on_exhaustion_;
 };
 
 }  // namespace waybill::transport

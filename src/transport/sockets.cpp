@@ -1,6 +1,7 @@
 #include "transport/sockets.hpp"
 
 #include <algorithm>
+#include <array>
 
 #ifdef _WIN32
 #include <winsock2.h>
@@ -14,6 +15,7 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #ifdef __linux__
+#include <linux/sock_diag.h>
 #include <linux/sockios.h>
 #endif
 #endif
@@ -99,6 +101,10 @@ std::size_t unsent_bytes(NativeSocket socket) {
   return static_cast<std::size_t>(bytes);
 }
 
+std::uint32_t dropped_datagrams(NativeSocket socket) {
+  return get_option<std::array<std::uint32_t, SK_MEMINFO_VARS>>(socket, SOL_SOCKET, SO_MEMINFO)[SK_MEMINFO_DROPS];
+}
+
 bool is_unanswered(NativeSocket socket, std::chrono::seconds limit) {
   const auto info = get_option<tcp_info>(socket, IPPROTO_TCP, TCP_INFO);
   const bool asked = info.tcpi_retransmits > 1 || info.tcpi_probes > 1;
@@ -110,6 +116,7 @@ bool is_unanswered(NativeSocket socket, std::chrono::seconds limit) {
 std::chrono::seconds keepalive_of(NativeSocket /*socket*/) { return {}; }
 std::size_t unacknowledged_bytes(NativeSocket /*socket*/) { return 0; }
 std::size_t unsent_bytes(NativeSocket /*socket*/) { return 0; }
+std::uint32_t dropped_datagrams(NativeSocket /*socket*/) { return 0; }
 bool is_unanswered(NativeSocket /*socket*/, std::chrono::seconds /*limit*/) { return false; }
 
 #endif

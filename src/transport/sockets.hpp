@@ -22,6 +22,9 @@ std::size_t unacknowledged_bytes(NativeSocket socket);
 /// The bytes written that the system has not yet put on the network. A reset leaves the count as it was.
 std::size_t unsent_bytes(NativeSocket socket);
 
+/// How many datagrams the system has dropped since the socket was made, for want of room. The count wraps.
+std::uint32_t dropped_datagrams(NativeSocket socket);
+
 /// Whether the other machine has answered nothing for `limit`, although asked to. Keep-alive probes are not sent while
 /// there is data to deliver, so this covers that case. A peer that only stops reading still answers.
 bool is_unanswered(NativeSocket socket, std::chrono::seconds limit);

@@ -86,6 +86,13 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     timer_.cancel();
   }
 
+  // The system says that there is room only when a third of its buffer is free, which takes a slow peer a long time.
+  std::uint64_t progress() override {
+    if (over_) return 0;
+    if (awaiting_room_) line_->wrote(0);
+    return unacknowledged_bytes(native());
+  }
+
  protected:
   /// Tells the peer that nothing more will come. A read may be under way, but no write.
   virtual void say_goodbye() {
@@ -104,8 +111,12 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
   virtual void wait_for_room(const Fault& fault) {
     if (over_) return;
     if (fault && fault != boost::asio::error::would_block) return on_write_failure();
+    if (std::exchange(awaiting_room_, true)) return;
     stream_.lowest_layer().async_wait(boost::asio::socket_base::wait_write,
-                                      [self = self()](Fault /*the next write tells*/) { self->line_->wrote(0); });
+                                      [self = self()](Fault /*the next write tells*/) {
+                                        self->awaiting_room_ = false;
+                                        self->line_->wrote(0);
+                                      });
   }
 
   std::shared_ptr<StreamSession> self() { return this->shared_from_this(); }
@@ -113,6 +124,8 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
 
  private:
   static constexpr bool plain = std::is_base_of_v<boost::asio::socket_base, Stream>;
+  /// A FIN, and what TLS sends before it.
+  static constexpr std::size_t size_of_goodbye = plain ? 1 : 32;
 
   NativeSocket native() { return static_cast<NativeSocket>(stream_.lowest_layer().native_handle()); }
 
@@ -152,12 +165,20 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
 
   void on_input_over(const Fault& fault) {
     input_over_ = true;
+    if (!is_goodbye(fault) || write_failed_ || unacknowledged_bytes(native()) > size_of_goodbye) {
+      line_->doubt(Doubt::cut_off);
+    }
     if (finished_at_) {
       if (!is_goodbye(fault)) report_unsent();
       return end({});
     }
     if (!is_goodbye(fault)) return end(Error(ErrorCode::connection, describe(fault)));
-    write_failed_ ? end({}) : line_->input_ended();
+    if (write_failed_) return end({});
+    line_->input_ended();
+    // A peer that has closed altogether answers the next write with a reset.
+    stream_.lowest_layer().async_wait(boost::asio::socket_base::wait_error, [self = self()](Fault cancelled) {
+      if (!cancelled) self->end({});
+    });
   }
 
   // A reset destroys what the system still held for a slow peer. Which messages those were is no longer known.
@@ -183,7 +204,9 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     timer_.async_wait([self = self()](Fault cancelled) {
       if (cancelled || self->over_) return;
       const bool patient = self->heard_ && Clock::now() - *self->finished_at_ < std::chrono::seconds(1);
-      patient || unacknowledged_bytes(self->native()) != 0 ? self->drain() : self->end({});
+      if (patient || unacknowledged_bytes(self->native()) != 0) return self->drain();
+      self->line_->doubt(Doubt::unconfirmed);
+      self->end({});
     });
   }
 
@@ -217,6 +240,7 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
   std::optional<Clock::time_point> finished_at_;
   std::atomic<bool> watching_{false};
   bool paused_ = false;
+  bool awaiting_room_ = false;
   bool heard_ = false;
   bool input_over_ = false;
   bool write_failed_ = false;

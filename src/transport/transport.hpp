@@ -41,8 +41,11 @@ class Channel {
   virtual void resume() = 0;
   /// All has been written: say goodbye, drain, and then call `Line::ended`.
   virtual void finish() = 0;
-  /// The link has ended the line: let go at once. Not called if the transport ended it.
+  /// The link has ended the line: let go at once. Not called if the transport ended it. It may call `Line::lost`.
   virtual void abort() = 0;
+  /// A number that changes whenever the peer takes bytes that were written earlier. The link asks every so often while
+  /// a write or the goodbye waits, since the system's buffers can hide a slow peer's progress for a long time.
+  virtual std::uint64_t progress() { return 0; }
 };
 
 /// Which threads call `Channel::write`. Two never do at once.
@@ -66,6 +69,14 @@ struct Arrival {
   /// Called once they are dealt with, from any thread and with no lock held. Never, if the link closes first. It must
   /// own what it uses, since it may race with the link's close.
   std::function<void(Outcome)> acknowledge{};
+  /// Under `Replies::subject`: where an answer should go, if the sender wants one.
+  std::string_view reply_to{};
+};
+
+/// Why what was written to a peer may not have been read.
+enum class Doubt : std::uint8_t {
+  unconfirmed,  ///< The peer did not answer the goodbye.
+  cut_off,      ///< The peer went before it had taken everything.
 };
 
 /// The link's side of one peer. After `ended`, every call does nothing.
@@ -82,16 +93,30 @@ class Line {
   /// until `Channel::resume`.
   virtual bool received(std::string_view bytes, Arrival arrival) = 0;
   bool received(std::string_view bytes) { return received(bytes, Arrival{}); }
+  /// The transport holds this much of a packet that is not yet whole. The link may end the line for it.
+  virtual void gathering(std::size_t bytes) = 0;
   /// Follows a write that did not take all. So many more bytes or packets have left, which may be 0.
   virtual void wrote(std::size_t amount) = 0;
   /// Messages that were counted as written did not leave after all. It is an error event, and fails the next flush.
   virtual void lost(std::size_t messages, const Error& why) = 0;
+  /// Comes before `ended`.
+  virtual void doubt(Doubt why) = 0;
+  /// Under `Replies::subject`: the request with this route has reached nobody.
+  virtual void undeliverable(std::string_view route, const Error& why) = 0;
   /// A stream's peer has half-closed. Replies to its last messages may follow, and then `Channel::finish`.
   virtual void input_ended() = 0;
   /// The peer is gone; `why` makes an error event too, `lost peer NAME: why`.
   /// Once this returns, no other thread is in `Channel::write`, so
   /// hold no lock that `write` takes.
   virtual void ended(std::optional<Error> why) = 0;
+};
+
+/// How an answer gets back to whoever asked.
+enum class Replies : std::uint8_t {
+  connection,  ///< Each peer is one program.
+  shared,      ///< The same way, but one peer may stand for several programs, as a multicast group does.
+  subject,     ///< By a route that comes with each request: see `Purpose`.
+  none,
 };
 
 /// The link, as its transport sees it. Errors given to it need no address: it adds that.
@@ -118,7 +143,9 @@ class Host {
   /// Counts messages that the transport lost or passed over.
   virtual void dropped(std::size_t messages) = 0;
 
-  /// The port replaces that of the address in what the link shows.
+  /// Only while the transport is being opened. The default is `connection`.
+  virtual void replies_by(Replies replies) = 0;
+  /// Likewise. The port replaces that of the address in what the link shows.
   virtual void listening(std::uint16_t port, bool loopback_only) = 0;
   /// Makes `send` refuse a longer packet. `what` is like "the most that a UDP datagram holds".
   virtual void limit_packets(std::size_t bytes, std::string what) = 0;

@@ -1,5 +1,6 @@
 // UDP. A sender has one peer, its target. A listener has a peer for each address that it has heard from lately.
 #include <map>
+#include <optional>
 
 #include <boost/asio/ip/multicast.hpp>
 #include <boost/asio/ip/udp.hpp>
@@ -36,8 +37,11 @@ class UdpTransport : public Transport {
 
  private:
   bool receive_one();
+  void count_drops();
 
   bool paused_ = false;
+  std::uint32_t drops_ = 0;
+  std::optional<Clock::time_point> drops_reported_at_;
 };
 
 class UdpTransport::Remote final : public Channel, public std::enable_shared_from_this<Remote> {
@@ -99,6 +103,7 @@ Fault UdpTransport::open_socket(const IpAddress& like) {
   if (fault) return fault;
   keep_from_children(native_of(socket_));
   limit_datagrams(like.is_v6());
+  drops_ = 0;
   // The system grants what it allows. A burst beyond that is lost before the link sees it.
   socket_.set_option(udp::socket::receive_buffer_size(8 << 20), fault);
   socket_.set_option(udp::socket::send_buffer_size(1 << 20), fault);
@@ -109,9 +114,23 @@ Fault UdpTransport::open_socket(const IpAddress& like) {
 void UdpTransport::receive() {
   socket_.async_wait(udp::socket::wait_read, [this](const Fault& cancelled) {
     if (cancelled == boost::asio::error::operation_aborted) return;
-    for (int taken = 0; taken < 64 && !paused_ && receive_one();) ++taken;
+    int taken = 0;
+    while (taken < 64 && !paused_ && receive_one()) ++taken;
+    // A socket that held only one datagram has not been full.
+    if (taken > 1 || paused_) count_drops();
     if (!paused_) receive();
   });
+}
+
+void UdpTransport::count_drops() {
+  const std::uint32_t drops = dropped_datagrams(native_of(socket_));
+  const std::uint32_t added = drops - std::exchange(drops_, drops);
+  if (added == 0) return;
+  host_->dropped(added);
+  if (drops_reported_at_ && Clock::now() - *drops_reported_at_ < std::chrono::seconds(5)) return;
+  drops_reported_at_ = Clock::now();
+  host_->report({ErrorCode::queue_full, concat("datagrams come faster than they are read, and the system has dropped ",
+                                               drops, " so far; tcp would slow the sender instead")});
 }
 
 bool UdpTransport::receive_one() {
@@ -293,6 +312,7 @@ Result<std::unique_ptr<Transport>> open_udp(const Address& address, Host& host) 
   if (endpoint->port == 0) return Error(ErrorCode::invalid_argument, "only a listener can have port 0");
   const Result<UdpOptions> options = read_udp_options(address);
   if (!options) return options.error();
+  host.replies_by(Replies::shared);
   auto sender = std::make_unique<UdpSender>(host, *endpoint, *options);
   if (const Result<void> started = sender->start(); !started) return started.error();
   return sender;

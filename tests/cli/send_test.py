@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import signal
 import socket
+import sys
 import time
 from pathlib import Path
 
@@ -268,6 +270,34 @@ class Peers(Sending):
                 time.sleep(0.005)
         self.ends(program, 1)
         self.assertIn("bytes still to take", program.err.text)
+
+    def test_a_peer_that_never_closes_has_not_confirmed(self):
+        server, address = self.server()
+        program = self.start("send", address, self.file("a", "[1]"))
+        with self.accept(server):
+            self.ends(program)
+        self.assertIn("0 errors; unconfirmed", program.err.text)
+
+    def test_being_turned_away_is_a_failure(self):
+        receiver = self.start("recv", "tcp-listen://:0?max_peers=1")
+        port = receiver.port()
+        self.connect(port).sendall(sized("[0]"))
+        receiver.out.expect(r"\[0\]")
+        self.waybill("send", f"tcp://:{port}?linger=0.5", "--timeout", 1, given="[1]", status=1)
+
+    def test_what_a_stopped_reader_of_shared_memory_never_takes_is_a_loss(self):
+        if sys.platform != "linux":
+            self.skipTest("shm needs Linux")
+        receiver = self.start("recv", f"shm-listen:stopped-{os.getpid()}")
+        program = self.start("send", f"shm:stopped-{os.getpid()}?linger=0.2")
+        program.type("[1]\n")
+        receiver.out.expect(r"\[1\]")
+        receiver.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, receiver.process.pid, os.WSTOPPED)
+        program.type("[2]\n")
+        program.end_input()
+        self.ends(program, 1)
+        self.assertIn("has not taken", program.err.text)
 
     def test_messages_that_overwrite_one_another_get_a_warning(self):
         address = f"shm-slot:{self.folder / 'slot'}"

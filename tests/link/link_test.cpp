@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include <waybill/frame/framing.hpp>
 #include <waybill/transport/connection.hpp>
 #include <waybill/waybill.hpp>
 
@@ -137,19 +138,66 @@ TEST_F(TwoLinks, PollTakesNoMoreThanAskedOrThanWasWaiting) {
   EXPECT_EQ(seen, (Strings{"a", "b", "c", "a+", "b+", "c+"}));
 }
 
-TEST_F(TwoLinks, AHandlerKeepsItsMessageWhileItPollsForMore) {
+TEST_F(TwoLinks, NoHandlerStartsInsideAnother) {
   link.on_text([&](std::string_view text) {
-    if (text.size() < 4) {
-      for (const char* suffix : {"x", "yyyy"}) {
-        send({std::string(text) + suffix});
-        link.poll();
-      }
-    }
+    EXPECT_EQ(link.poll() + link.run(), 0);
     seen.emplace_back(text);
   });
-  send({"ab"});
+  send({"a", "b"});
+  ASSERT_TRUE(receiver.gets_errors(2));
+  EXPECT_EQ(seen, (Strings{"a", "b"}));
+  EXPECT_TRUE(says(receiver.errors[0], ErrorCode::invalid_argument, {"run", "own handlers"}));
+}
+
+TEST_F(TwoLinks, OneStopEndsBothRunAndStart) {
+  std::latch running(1);
+  link.on_text([&](std::string_view /*text*/) { running.count_down(); });
+  send({"a"});
+  const std::jthread runner([&] { link.run(); });
+  running.wait();
+  link.start();
+  link.stop();
+}
+
+TEST_F(TwoLinks, AStopUnderPollOrReceiveEndsTheNextRun) {
+  link.on_text([&](std::string_view text) {
+    seen.emplace_back(text);
+    link.stop();
+  });
+  send({"a", "b"});
   link.poll();
-  EXPECT_EQ(seen, (Strings{"abxx", "abxyyyy", "abx", "abyyyy", "ab"}));
+  EXPECT_EQ(link.run(), 0);
+  EXPECT_TRUE(fails(link.receive<std::vector<int>>(0s), ErrorCode::timeout));
+  EXPECT_EQ(link.run(), 0);
+  EXPECT_EQ(seen, (Strings{"a", "b"}));
+}
+
+TEST_F(TwoLinks, AMessageThatNothingTakesIsReportedUnderStartToo) {
+  std::atomic<int> errors = 0;
+  link.on_error([&](const Error& error) { errors += says(error, ErrorCode::unhandled, {"stray"}) ? 1 : 0; });
+  link.start();
+  send({"stray"});
+  EXPECT_TRUE(eventually([&] { return errors == 1; }));
+  link.stop();
+}
+
+TEST_F(TwoLinks, AHandlerMayCloseALinkWhoseHandlerWaitsForIt) {
+  std::latch entered(2);
+  std::promise<bool> closed;
+  link.on_text([&](std::string_view /*text*/) {
+    entered.arrive_and_wait();
+    closed.set_value(sender.close(100ms).has_value());
+  });
+  sender.on_text([&](std::string_view /*text*/) {
+    entered.arrive_and_wait();
+    EXPECT_TRUE(fails(link.receive<Value>(1h), ErrorCode::closed));
+  });
+  send({"a"});
+  ASSERT_TRUE(succeeds(link.send_text("b")));
+  link.start();
+  sender.start();
+  EXPECT_TRUE(closed.get_future().get());
+  EXPECT_TRUE(link.close() && sender.close());
 }
 
 TEST_F(TwoLinks, StopEndsRunFromAHandlerOrAnotherThreadAndLosesNothing) {
@@ -298,6 +346,33 @@ TEST(Link, ReportsWhateverATransportThrows) {
   Watched watched("throws:x");
   ASSERT_TRUE(watched.gets_errors(1));
   EXPECT_NE(watched.error_text().find("throws:x: the transport threw"), std::string::npos) << watched.error_text();
+}
+
+/// Lines, of which one that starts with `!` finds no memory.
+class Exhausting final : public Framing {
+  [[nodiscard]] std::string name() const override { return "exhausting"; }
+  Result<void> seal(Buffer& out, std::size_t start) const override {
+    if (out.view()[start] == '!') throw std::bad_alloc();
+    out.append("\n");
+    return {};
+  }
+  Result<Cut> cut(std::string_view bytes, Search& /*search*/) const override {
+    if (bytes[0] == '!') throw std::bad_alloc();
+    const std::size_t end = bytes.find('\n');
+    return end == std::string_view::npos ? Cut() : Cut{end + 1, 0, end};
+  }
+};
+
+TEST(Link, RunningOutOfMemoryCostsAMessageOrAPeer) {
+  register_framing("exhausting", [](std::string_view /*argument*/) { return std::make_shared<Exhausting>(); }).value();
+  Watched server("tcp-listen://:0?frame=exhausting");
+  Link client = open(server.client_address("?frame=exhausting")).value();
+  EXPECT_TRUE(fails(client.send_text("!"), ErrorCode::limit, {"no memory"}));
+  ASSERT_TRUE(succeeds(open(server.client_address("?frame=lf")).value().send_text("!")));
+  ASSERT_TRUE(succeeds(client.send_text("fine")));
+  ASSERT_TRUE(server.gets(1) && server.gets_errors(1));
+  EXPECT_EQ(server.messages, Strings{"fine"});
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::limit, {"peer 127.0.0.1:", "no memory"}));
 }
 
 TEST(Link, OneThatWasMovedFromIsClosed) {

@@ -295,8 +295,26 @@ TEST_F(Objects, OnLatestTakesEachPeersNewestOfEachClass) {
   link.poll();
   send(named(Lidar(), "stale"), named(Lidar(), "next"));
   EXPECT_EQ(link.poll(1), 1);
-  EXPECT_EQ(seen, (Strings{"theirs", "other", R"({"MessageCount":1})", R"({"MessageCount":2})", "new", "next"}));
+  EXPECT_EQ(std::erase(seen, "theirs"), 1);
+  EXPECT_EQ(seen, (Strings{"other", R"({"MessageCount":1})", R"({"MessageCount":2})", "new", "next"}));
   EXPECT_EQ(link.stats().dropped, 3);
+}
+
+TEST_F(Objects, OnLatestTakesTheNewestThatCanBeRead) {
+  link.on_latest<Ack>(note(""));
+  deliver({R"({"MessageCount":1})", R"({"MessageCount":2})", R"({"MessageCount":"many"})"});
+  EXPECT_EQ(seen, Strings{R"({"MessageCount":2})"});
+  EXPECT_TRUE(only_error(ErrorCode::type_mismatch, {"MessageCount"}));
+}
+
+TEST_F(Objects, OnLatestByAKeyTakesTheNewestForEachValue) {
+  link.on_latest<Lidar>(&Lidar::name, [&](const std::shared_ptr<Lidar>& lidar) {
+    seen.push_back(lidar->name + to_json(lidar->range).value());
+  });
+  deliver({R"({"name":"a","range":1})", R"({"name":"b","range":2})", R"({"name":"a","range":3})",
+           R"({"name":"c","range":4})", R"({"name":"b","range":5})", R"({"name":"c","range":[]})"});
+  EXPECT_EQ(seen, (Strings{"a3", "c4", "b5"}));
+  EXPECT_TRUE(only_error(ErrorCode::type_mismatch, {"range"}));
 }
 
 TEST_F(Objects, ReceiveTakesOneWhileOtherHandlersRun) {
@@ -334,20 +352,23 @@ TEST_F(Objects, ReceiveNeitherSlicesNorLeavesAPointerDangling) {
   EXPECT_TRUE(only_error(ErrorCode::reference, {"move"}));
 }
 
-TEST_F(Objects, ABurstCannotNestReceiveWithoutEnd) {
+TEST_F(Objects, ReceiveTakesNoStrangerThatMentionsAReference) {
+  ASSERT_TRUE(succeeds(sender.send_json(R"({"note":"$ref"})")));
+  EXPECT_TRUE(fails(link.receive<Gauge>(0s), ErrorCode::timeout));
+  EXPECT_TRUE(only_error(ErrorCode::unknown_key, {"shown"}));
+}
+
+TEST_F(Objects, ReceiveInAHandlerTakesOnlyItsOwnMessage) {
   constexpr int burst = 20'000;
   int answered = 0;
-  int refused = 0;
   link.on<Halt>([&](const Halt& /*halt*/) {
-    const Result<Ack> ack = link.receive<Ack>(patience);
-    answered += ack ? 1 : 0;
-    refused += fails(ack, ErrorCode::limit, {"loop:objects", "Ack", "64 nested handlers"}) ? 1 : 0;
+    const int asked = answered;
+    answered += link.receive<Ack>(patience).value().MessageCount == asked ? 1 : 0;
   });
   for (int i = 0; i < burst; ++i) send(Halt());
-  for (int i = 0; i < 63; ++i) send(Ack{i});
+  for (int i = 0; i < burst; ++i) send(Ack{i});
   link.poll();
-  EXPECT_EQ(answered, 63);
-  EXPECT_EQ(refused, burst - 63);
+  EXPECT_EQ(answered, burst);
 }
 
 TEST_F(Objects, ReceiveWorksInAHandlerAndBesideStart) {

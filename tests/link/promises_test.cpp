@@ -2,22 +2,19 @@
 #include "link/promises.hpp"
 
 #include <array>
-#include <optional>
+#include <atomic>
+#include <list>
 #include <random>
 #include <thread>
 
 #include <waybill/json.hpp>
 
-#include "support/files.hpp"
 #include "support/links.hpp"
 
 namespace waybill::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-#define SKIP_IF_IT_LACKS(what) \
-  if ((GetParam().lacks & (what)) != 0) GTEST_SKIP() << "this transport lacks " #what
 
 std::string numbered(std::size_t number, std::size_t size = 0) {
   std::string text = std::to_string(number) + ":";
@@ -44,49 +41,7 @@ struct Reading {
   WAYBILL_CLASS(Reading, (), Sender, Text);
 };
 
-class EveryTransport : public testing::TestWithParam<TransportKit> {
- protected:
-  void SetUp() override {
-    blanks_ = {{"dir", scratch_.path().string()}, {"name", scratch_.path().filename().string()}, {"port", "0"}};
-    if (!GetParam().prepare) return;
-    prepared_ = GetParam().prepare(blanks_);
-    if (!prepared_) GTEST_SKIP() << "what this transport needs is not installed";
-  }
-
-  [[nodiscard]] std::string filled(std::string address, std::string_view options) const {
-    for (const auto& [name, value] : blanks_) {
-      for (std::size_t at = 0; (at = address.find("{" + name + "}")) != std::string::npos;) {
-        address.replace(at, name.size() + 2, value);
-      }
-    }
-    return address + (address.find('?') == std::string::npos ? "?" : "&") + std::string(options);
-  }
-
-  /// Again on the same port, if it has been called before.
-  void listen(std::string_view options = {}, Watched::Takes takes = Watched::bytes) {
-    server_.emplace(filled(GetParam().listen, options), takes);
-    if (server_->link.port() != 0) blanks_["port"] = std::to_string(server_->link.port());
-  }
-
-  [[nodiscard]] std::string client_address(std::string_view options = {}) const {
-    return filled(GetParam().connect, options);
-  }
-
-  void connect(std::string_view server_options = {}, std::string_view client_options = {}) {
-    listen(server_options);
-    client_.emplace(client_address(client_options));
-    const bool is_seen = (GetParam().lacks & connections) == 0;
-    ASSERT_TRUE(client_->until([this] { return client_->link.connected(); }));
-    ASSERT_TRUE(server_->until([&] { return server_->link.status().state != LinkState::connecting; }));
-    ASSERT_TRUE(server_->until([&] { return !is_seen || server_->link.connected(); }));
-  }
-
-  Scratch scratch_;
-  Blanks blanks_;
-  std::shared_ptr<void> prepared_;
-  std::optional<Watched> server_;
-  std::optional<Watched> client_;
-};
+class EveryTransport : public OnEveryTransport {};
 
 TEST_P(EveryTransport, KeepsOrderBothWays) {
   connect();
@@ -298,6 +253,116 @@ TEST_P(EveryTransport, AHandlerMayReplyAndCloseItsLink) {
   EXPECT_EQ(server_->messages.size(), 1);
   ASSERT_TRUE(client_->gets(1));
   EXPECT_EQ(client_->messages[0], "bye");
+}
+
+TEST_P(EveryTransport, AnErrorThatAHandlerReturnsIsAnEvent) {
+  connect();
+  server_->link.on_text([](std::string_view text) -> Result<void> { return Error("no " + std::string(text)); });
+  ASSERT_TRUE(succeeds(client_->link.send_text("fuel")));
+  ASSERT_TRUE(server_->gets_errors(1));
+  EXPECT_TRUE(says(server_->errors[0], ErrorCode::refused, {"peer", "a handler failed: no fuel"}));
+}
+
+TEST_P(EveryTransport, KeepsAReplyThatComesBeforeReceiveUnderStart) {
+  connect();
+  server_->link.on<Reading>([&](const Reading& reading) { return server_->link.send(reading); });
+  server_->link.start();
+  Link client = open(client_address()).value();
+  ASSERT_TRUE(succeeds(client_->link.close()));
+  client.start();
+  for (std::size_t number = 1; number <= 100; ++number) {
+    ASSERT_TRUE(succeeds(client.send(Reading{number, ""})));
+    if (number % 10 == 2) {
+      ASSERT_TRUE(eventually([&] { return client.stats().messages_received == number; }));
+    }
+    EXPECT_EQ(client.receive<Reading>(patience).value().Sender, number);
+  }
+  EXPECT_EQ(client.stats().errors, 0);
+}
+
+TEST_P(EveryTransport, LetsPeersTakeTurns) {
+  if (GetParam().name != "udp") {
+    SKIP_IF_IT_LACKS(connections);
+  }
+  connect();
+  Watched quiet(client_address());
+  const auto has_come = [&](std::uint64_t count) {
+    return eventually([&] { return server_->link.stats().messages_received == count; });
+  };
+  for (std::size_t number = 0; number < 100; ++number) ASSERT_TRUE(succeeds(client_->link.send_text(numbered(number))));
+  ASSERT_TRUE(has_come(100));
+  std::size_t before_ping = 0;
+  server_->link.on_text([&](std::string_view text) {
+    if (text == numbered(10)) {
+      EXPECT_TRUE(quiet.link.send_text("ping") && has_come(101));
+    }
+    text == "ping" ? void(before_ping = server_->messages.size()) : void(server_->messages.emplace_back(text));
+  });
+  server_->link.poll();
+  EXPECT_TRUE(are_numbered(server_->messages, 100));
+  EXPECT_GT(before_ping, 10);
+  EXPECT_LE(before_ping, 14);
+}
+
+TEST_P(EveryTransport, WaitsForASlowReaderWhileSendingAndClosing) {
+  SKIP_IF_IT_LACKS(back_pressure);
+  constexpr std::size_t count = 1000;
+  constexpr std::size_t size = 32 << 10;
+  connect("max_queue=8MiB&send_timeout=1&linger=1", "max_queue=64KiB");
+  // For longer than either limit, it reads too little for the system to report room.
+  std::atomic<std::size_t> slow_until = 50;
+  std::atomic<std::size_t> next = 0;
+  client_->link.on_text([&](std::string_view text) {
+    EXPECT_TRUE(text == numbered(next, size));
+    if (next++ < slow_until) std::this_thread::sleep_for(30ms);
+  });
+  client_->link.start();
+  for (std::size_t number = 0; number < count; ++number) {
+    EXPECT_TRUE(succeeds(server_->link.send_text(numbered(number, size))));
+  }
+  slow_until = next + 50;
+  EXPECT_TRUE(succeeds(server_->link.close()));
+  EXPECT_TRUE(eventually([&] { return next == count; }));
+  client_->link.stop();
+}
+
+TEST_P(EveryTransport, DropsOnlyAPeerWhoseUnfinishedMessageTakesTooMuchMemory) {
+  SKIP_IF_IT_LACKS(connections | listener);
+  connect("max_memory=512KiB");
+  Watched greedy(client_address());
+  ASSERT_TRUE(succeeds(greedy.link.send_text(std::string(4 << 20, 'g'))));
+  ASSERT_TRUE(server_->until([&] { return !server_->disconnects.empty(); }));
+  ASSERT_EQ(server_->errors.size(), 1) << server_->error_text();
+  EXPECT_TRUE(says(server_->errors[0], ErrorCode::limit, {"lost peer", "max_memory, 512 KiB"}));
+  ASSERT_TRUE(succeeds(client_->link.send_text("modest")));
+  ASSERT_TRUE(server_->gets(1));
+  EXPECT_EQ(server_->messages[0], "modest");
+}
+
+TEST_P(EveryTransport, HoldsOneCopyOfAMessageToMany) {
+  SKIP_IF_IT_LACKS(connections | listener);
+  constexpr std::size_t peers = 6;
+  listen("max_memory=24MiB");
+  std::list<Watched> clients;
+  while (clients.size() < peers) clients.emplace_back(client_address("max_queue=1"));
+  ASSERT_TRUE(server_->until([&] { return server_->connects.size() == peers; }));
+  const std::string large = numbered(1, 10 << 20);
+  ASSERT_TRUE(succeeds(server_->link.send_text("this fills each inbox")));
+  ASSERT_TRUE(succeeds(server_->link.send_text(large)));
+  for (Watched& client : clients) {
+    ASSERT_TRUE(client.gets(2));
+    EXPECT_TRUE(client.messages[1] == large);
+  }
+  EXPECT_EQ(server_->link.stats().errors, 0);
+}
+
+TEST_P(EveryTransport, TellsASenderThatWasTurnedAway) {
+  SKIP_IF_IT_LACKS(connections | listener);
+  if (GetParam().name == "users_own") GTEST_SKIP() << "a transport of the user's has no goodbye to answer";
+  connect("max_peers=1");
+  Watched late(client_address());
+  ASSERT_TRUE(succeeds(late.link.send_text("unheard")));
+  EXPECT_TRUE(!late.link.close(500ms) || late.link.status().gap);
 }
 
 INSTANTIATE_TEST_SUITE_P(Link, EveryTransport, testing::ValuesIn(every_transport()),

@@ -1,5 +1,7 @@
 // TCP against raw sockets: streams as they really arrive, and peers that misbehave.
+#include <atomic>
 #include <ctime>
+#include <future>
 #include <list>
 #include <thread>
 
@@ -12,14 +14,15 @@ namespace {
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
 
-/// The share of one core that the process uses while the link runs with nothing to do.
-double idle_load(Link& link) {
+/// Runs the link with nothing to do.
+void expect_little_load(Link& link) {
+#ifdef _WIN32
+  (void)link;
+  GTEST_SKIP() << "the load was not measured, since clock() is not processor time here";
+#else
   const std::clock_t before = std::clock();
   link.run_for(200ms);
-#ifdef _WIN32
-  return 0.0 * before;  // Its clock() is not processor time.
-#else
-  return static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 0.2;
+  EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 20);
 #endif
 }
 
@@ -39,7 +42,7 @@ TEST(Tcp, JoinsAMessageThatComesInPiecesWithoutSpinning) {
     ASSERT_TRUE(server.until([&] { return server.link.stats().bytes_received == sent; }));
     EXPECT_EQ(server.link.status().peers.at(0).bytes_held, sent);
   }
-  EXPECT_LT(idle_load(server.link), 0.25);
+  expect_little_load(server.link);
   peer.write(frame.substr(sent));
   ASSERT_TRUE(server.gets(1));
   EXPECT_TRUE(server.messages == Texts{message});
@@ -164,7 +167,7 @@ TEST(Tcp, ReportsAPeerThatVanishesInMidFrame) {
     ASSERT_TRUE(server.until([&] { return server.link.stats().bytes_received == 16; }));
     crashes ? peer.reset() : peer.close();
     ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
-    EXPECT_LT(idle_load(server.link), 0.25);
+    expect_little_load(server.link);
     EXPECT_EQ(server.messages, Texts{"whole"});
     EXPECT_EQ(server.disconnects.size(), 1);
     ASSERT_EQ(server.errors.size(), 1);
@@ -172,17 +175,74 @@ TEST(Tcp, ReportsAPeerThatVanishesInMidFrame) {
   }
 }
 
-TEST(Tcp, AnswersAPeerThatHasHalfClosed) {
-  Watched server("tcp-listen://:0?frame=lf");
-  const RawSocket peer = RawSocket::tcp_to(server.link.port());
-  server.link.on_text([&](std::string_view text, const Delivery& delivery) {
-    peer.half_close();
-    std::this_thread::sleep_for(50ms);  // Gives the link time to see it.
-    EXPECT_TRUE(succeeds(server.link.send_text_to(delivery.peer(), text)));
-  });
-  peer.write("ping\n");
-  ASSERT_TRUE(server.until([&] { return !server.disconnects.empty(); }));
-  EXPECT_EQ(peer.read(), "ping\n");
+/// Its last message has no line end, so the link counts it only once it has seen the half-close.
+RawSocket ask_and_half_close(Link& server) {
+  RawSocket peer = RawSocket::tcp_to(server.port());
+  peer.write("7");
+  EXPECT_TRUE(peer.half_close());
+  EXPECT_TRUE(eventually([&] { return server.stats().messages_received == 1; }));
+  return peer;
+}
+
+TEST(Tcp, AnswersAPeerThatHalfClosedLongBeforeThePoll) {
+  Watched server("tcp-listen://:0?frame=json&send_timeout=0");
+  server.link.on_text(
+      [&](std::string_view text, const Delivery& from) { return server.link.send_text_to(from.peer(), text); });
+  const RawSocket peer = ask_and_half_close(server.link);
+  EXPECT_FALSE(peer.is_readable(1200ms));
+  server.link.poll();
+  EXPECT_TRUE(peer.read().starts_with("7"));
+  EXPECT_EQ(server.error_text(), "");
+}
+
+TEST(Tcp, KeepsAHalfClosedPeerUntilReceiveComesBackForMore) {
+  Watched server("tcp-listen://:0?frame=json", Watched::no_messages);
+  const RawSocket peer = ask_and_half_close(server.link);
+  std::promise<void> disconnected;
+  server.link.on_disconnect([&](const Peer& /*peer*/) { disconnected.set_value(); });
+  EXPECT_EQ(server.link.receive<int>(patience).value(), 7);
+  server.link.start();
+  disconnected.get_future().wait();
+  EXPECT_TRUE(succeeds(server.link.send(8)));
+  EXPECT_TRUE(fails(server.link.receive<int>(0s), ErrorCode::timeout));
+  EXPECT_TRUE(peer.read().starts_with("8"));
+}
+
+TEST(Tcp, NamesOnceASlowPeerThatHoldsOthersBack) {
+  Watched server("tcp-listen://:0?max_queue=64KiB");
+  const RawSocket slow = RawSocket::tcp_to(server.link.port());
+  const RawSocket quick = RawSocket::tcp_to(server.link.port());
+  ASSERT_TRUE(server.until([&] { return server.connects.size() == 2; }));
+  std::atomic<bool> is_named = false;
+  std::size_t sent = 0;
+  std::size_t read = 0;
+  {
+    const std::jthread quick_reader([&] { (void)quick.read(); });
+    const std::jthread slow_reader([&] {
+      for (std::string part; !(part = slow.read_some()).empty(); read += part.size()) {
+        if (!is_named) std::this_thread::sleep_for(30ms);
+      }
+    });
+    for (const std::string message(9996, 'x'); server.errors.empty() && sent < 100'000'000; server.link.poll()) {
+      EXPECT_TRUE(succeeds(server.link.send_text(message)));
+      sent += 10'000;
+    }
+    is_named = true;
+    EXPECT_TRUE(succeeds(server.link.close()));
+  }
+  EXPECT_EQ(read, sent);
+  ASSERT_EQ(server.errors.size(), 1);
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::queue_full, {std::to_string(slow.port()) + " reads slowly"}));
+}
+
+TEST(Tcp, SaysThatAPeerWhichNeverClosesHasNotConfirmed) {
+  const RawSocket listener = RawSocket::tcp_listener();
+  Link client = open(tcp_address(listener)).value();
+  const RawSocket peer = listener.accept();
+  ASSERT_TRUE(succeeds(client.send_text("a")));
+  EXPECT_FALSE(client.status().unconfirmed);
+  EXPECT_TRUE(succeeds(client.close()));
+  EXPECT_TRUE(client.status().unconfirmed);
 }
 
 TEST(Tcp, ClosesWithoutLossTowardsAPeerThatIsStillSending) {
@@ -279,6 +339,19 @@ TEST(Udp, ACutDatagramCostsOnlyItself) {
   EXPECT_TRUE(says(server.errors[0], ErrorCode::frame, {"peer 127.0.0.1:"}));
   EXPECT_TRUE(server.disconnects.empty());
 }
+
+#ifdef __linux__
+TEST(Udp, CountsWhatTheSystemDropsWhileTheLinkIsFull) {
+  constexpr std::uint64_t count = 600;
+  Watched server("udp-listen://:0?frame=none&max_queue=1");
+  const RawSocket peer = RawSocket::udp_to(server.link.port());
+  const std::string datagram(60'000, 'd');
+  for (std::uint64_t sent = 0; sent < count; ++sent) peer.write(datagram);
+  ASSERT_TRUE(server.until([&] { return server.messages.size() + server.link.stats().dropped == count; }));
+  ASSERT_TRUE(server.gets_errors(1));
+  EXPECT_TRUE(says(server.errors[0], ErrorCode::queue_full, {"the system has dropped"}));
+}
+#endif
 
 TEST(Udp, RefusesMoreThanADatagramHolds) {
   Watched server("udp-listen://:0?frame=none");

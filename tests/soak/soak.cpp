@@ -1,4 +1,5 @@
 // Links under load and faults, on loopback. Each test is bounded in count, and each wait in time.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstring>
@@ -163,6 +164,98 @@ TEST(Soak, StalledAndTricklingPeersHoldUpNobody) {
   EXPECT_LT(longest, 1s);
   EXPECT_EQ(server.peers().size(), 4);
   EXPECT_LT(heap_mib() - before, 16);
+}
+
+TEST(Soak, AQuietPeerIsAnsweredWithinTenHandlersBesideAFlood) {
+  Link server = open_quietly("tcp-listen://:0?max_queue=1MiB");
+  std::atomic<std::uint64_t> jobs = 0;
+  server.on_text([&](std::string_view text, const Delivery& delivery) -> Result<void> {
+    if (text == "ping") return server.send_text_to(delivery.peer(), std::to_string(jobs));
+    std::this_thread::sleep_for(1ms);
+    ++jobs;
+    return {};
+  });
+  server.start();
+  const RawSocket flooding = RawSocket::tcp_to(server.port());
+  const RawSocket quiet = RawSocket::tcp_to(server.port());
+  std::string flood;
+  for (int job = 0; job < 5000; ++job) flood += size4(std::string(250, 'j'));
+  const std::jthread flooder([&] { flooding.write(flood); });
+  std::vector<Clock::duration> trips;
+  std::uint64_t most_between = 0;
+  while (jobs < 3000) {
+    std::this_thread::sleep_for(10ms);
+    const std::uint64_t before = jobs;
+    const Clock::time_point start = Clock::now();
+    quiet.write(size4("ping"));
+    most_between = std::max<std::uint64_t>(most_between, std::stoull(quiet.read_some().substr(4)) - before);
+    trips.push_back(Clock::now() - start);
+  }
+  std::ranges::sort(trips);
+  std::cout << trips.size() << " round trips: the median " << trips[trips.size() / 2] / 1us << " us, the longest "
+            << trips.back() / 1us << " us, and at most " << most_between << " handlers in between\n";
+  EXPECT_LE(most_between, 10);
+}
+
+/// Gives the reasons for which peers were dropped.
+std::vector<Error> hold_unfinished_frames(const std::string& options) {
+  Watched server("tcp-listen://:0" + options);
+  const RawSocket good = RawSocket::tcp_to(server.link.port());
+  const std::string frame = size4(std::string(60 << 20, 'h'));
+  std::list<RawSocket> holders;
+  double peak = 0;
+  while (holders.size() < 100) {
+    holders.push_back(RawSocket::tcp_to(server.link.port()));
+    try {
+      holders.back().write(std::string_view(frame).substr(0, frame.size() - 1));
+    } catch (const std::system_error&) {  // NOLINT(*-empty-catch): it may be the one that is dropped
+    }
+    peak = std::max(peak, heap_mib());
+  }
+  good.write(size4("still here"));
+  EXPECT_TRUE(server.gets(1));
+  server.link.run_for(100ms);
+  std::cout << server.errors.size() << " of 100 dropped; the heap reached " << peak << " MiB\n";
+  EXPECT_EQ(server.errors.size(), server.disconnects.size());
+  return server.errors;
+}
+
+TEST(Soak, AHundredUnfinishedFramesCostPeersAndNotTheProcess) {
+  Child child([] {
+    const rlimit cap{2'000'000'000, 2'000'000'000};
+    ::setrlimit(RLIMIT_AS, &cap);
+    for (const auto& [options, reason] :
+         {std::pair{"", "max_memory, 1 GiB"}, {"?max_memory=64GiB", "no memory left"}}) {
+      const std::vector<Error> errors = hold_unfinished_frames(options);
+      EXPECT_GT(errors.size(), 60);
+      for (const Error& error : errors) EXPECT_TRUE(says(error, ErrorCode::limit, {"peer 127.0.0.1:", reason}));
+    }
+    std::cout.flush();
+    return testing::Test::HasFailure() ? 1 : 0;
+  });
+  EXPECT_EQ(child.wait(), 0);
+}
+
+// The system's buffers hold megabytes, which would take minutes at this rate. So the reader hurries once it has been
+// slow for three times `send_timeout`, all of which the sender has spent with its queue full.
+TEST(Soak, AReaderOf50KilobytesASecondGetsEverything) {
+  constexpr std::size_t count = 1000;
+  Watched server("tcp-listen://:0?max_queue=64KiB");
+  const RawSocket peer = RawSocket::tcp_to(server.link.port());
+  ASSERT_TRUE(server.until([&] { return server.link.connected(); }));
+  const std::string message(9996, 's');
+  std::size_t read = 0;
+  std::jthread reader([&] {
+    for (; read < 750'000 && peer.read(10'000) == size4(message); read += 10'000) std::this_thread::sleep_for(200ms);
+    read += peer.read().size();
+  });
+  const Clock::time_point start = Clock::now();
+  for (std::size_t sent = 0; sent < count; ++sent) EXPECT_TRUE(succeeds(server.link.send_text(message)));
+  EXPECT_GT(Clock::now() - start, 14s);
+  EXPECT_TRUE(succeeds(server.link.close()));
+  reader.join();
+  EXPECT_EQ(read, count * 10'000);
+  EXPECT_EQ(server.link.stats().errors, 0);
 }
 
 TEST(Soak, AServerRestartedUnderTrafficGetsNothingTwiceOrOutOfOrder) {

@@ -27,6 +27,7 @@ USES: dict[str, set[str]] = {
     "recording": CODEC | {"frame"},
     "transport": CODEC | {"frame", "recording"},
     "link": CODEC | {"transport", "frame"},
+    "protocol": CODEC | {"link", "transport", "frame", "schema"},
 }
 OPTIONAL_HEADERS = {"glm.hpp", "eigen.hpp"}
 LAYERS_WITH_SOCKETS = {"transport", "link"}

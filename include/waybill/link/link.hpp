@@ -96,29 +96,35 @@ class WAYBILL_LINK_API Link {
   Result<void> forward(std::string_view message);
 
   // Handlers. A second one for the same thing replaces the first. One for messages may take a `const Delivery&` as a
-  // second parameter. An exception from a handler becomes an error event.
+  // second parameter. A handler returns `void` or `Result<void>`. An error or an exception from it becomes an error
+  // event.
 
   /// `void(const T&)`, or a function of `T`, `std::unique_ptr<T>` or `std::shared_ptr<T>`. It takes the class `T`, and
   /// each descendant that has no nearer handler. `on<Object>` takes any other registered class, and `on<Value>` any
   /// other JSON.
   template <class T, class Function>
   void on(Function function) {
-    set_handler(detail::typed_handler<T>(std::move(function)), {}, false);
+    set_handler(detail::typed_handler<T>(std::move(function)), {}, {});
   }
   /// `void(const Object&)` or `void(Object)`, for a class that is in the registry by the time that it arrives.
   template <class Function>
   void on(std::string_view class_name, Function function) {
-    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, false);
+    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, {});
   }
   /// Like `on`, but of the messages that wait together it takes only each peer's newest of each class.
   template <class T, class Function>
   void on_latest(Function function) {
     static_assert(detail::is_class<T> || std::is_same_v<T, Object>, "on_latest takes a class or waybill::Object");
-    set_handler(detail::typed_handler<T>(std::move(function)), {}, true);
+    set_handler(detail::typed_handler<T>(std::move(function)), {}, detail::Latest());
+  }
+  /// The newest for each value of a member, as in `on_latest<Pose>(&Pose::id, function)`.
+  template <class T, class Member, class Owner, class Function>
+  void on_latest(Member Owner::* key, Function function) {
+    set_handler(detail::typed_handler<T>(std::move(function)), {}, detail::latest_by<T>(key));
   }
   template <class Function>
   void on_latest(std::string_view class_name, Function function) {
-    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, true);
+    set_handler(detail::typed_handler<Object>(std::move(function)), class_name, detail::Latest());
   }
   /// `void(std::string_view)`: UTF-8 without trailing NULs, valid during the call.
   template <class Function>
@@ -159,7 +165,8 @@ class WAYBILL_LINK_API Link {
 
   /// Gives the next message that `on<T>` would take. Other handlers run meanwhile. To take a descendant as well, ask
   /// for a `std::unique_ptr` or `std::shared_ptr` to the class. If none comes within `time`, which is any
-  /// `std::chrono::duration`, the error is `timeout`. Inside 64 nested handlers it fails at once, with `limit`.
+  /// `std::chrono::duration`, the error is `timeout`. Inside one of this link's handlers it takes only its own
+  /// message, and the rest wait.
   template <class T>
   Result<T> receive(detail::Wait time) {
     std::optional<T> received;
@@ -170,7 +177,7 @@ class WAYBILL_LINK_API Link {
   // Running handlers. Each call gives the number of messages and other events that it dealt with.
 
   /// Deals with at most `most` of the events that are waiting now. It never blocks, and does nothing while another
-  /// thread runs the handlers.
+  /// thread runs the handlers, or inside one of them.
   std::size_t poll(std::size_t most = ~std::size_t{0});
   /// Runs until `stop`, `close` or the end of a replay.
   std::size_t run();
@@ -178,7 +185,8 @@ class WAYBILL_LINK_API Link {
   std::size_t run_for(detail::Wait time);
   /// Calls `run` on a thread of the link's.
   void start();
-  /// Ends `run`, `run_for` or `start` after the current handler. If none is under way, the next one ends at once.
+  /// Ends each `run`, `run_for` and `start` after the current handler. If none is under way, the next `run` or
+  /// `run_for` ends at once.
   void stop();
   /// Acknowledges neither the message being handled nor any later one, so that a NATS stream takes them back at
   /// `close`.
@@ -187,8 +195,9 @@ class WAYBILL_LINK_API Link {
   /// Waits for all that is queued to leave. It fails if time runs out, or if a peer or the transport has lost any since
   /// the last `flush`. What is dropped by design, such as a send with no peer, is only counted.
   Result<void> flush(detail::Wait time = std::chrono::seconds(5));
-  /// Flushes, half-closes and drains, within the time given or else that of `linger=`. It fails as `flush` does,
-  /// and if `record=` has failed. No handler runs after it returns, but for one that is itself waiting for the caller.
+  /// Flushes, half-closes and drains, within the time given, or else until no peer has taken anything for `linger=`.
+  /// It fails as `flush` does, and if `record=` has failed. It first waits for a handler on another thread, unless
+  /// the caller is a handler too and that one is itself waiting for a link's handlers.
   Result<void> close();
   Result<void> close(detail::Wait time);
 
@@ -208,7 +217,8 @@ class WAYBILL_LINK_API Link {
 
   Result<void> send_object(detail::Reference object, const Peer* to);
   void set_handler(detail::HandlerSlot slot, detail::Handler handler);
-  void set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name, bool latest_only);
+  void set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name,
+                   std::optional<detail::Latest> latest);
   Result<void> receive_with(detail::TypedHandler handler, detail::Wait time);
 
   std::shared_ptr<detail::LinkCore> core_;

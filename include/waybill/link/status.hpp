@@ -54,6 +54,8 @@ struct LinkStatus {
   /// Messages that left may be missing: a client's connection failed after them, or every peer went and later
   /// messages went to another.
   bool gap = false;
+  /// At `close`, a peer did not close its end in return, so nothing shows that it has read all that was sent.
+  bool unconfirmed = false;
 };
 
 }  // namespace waybill

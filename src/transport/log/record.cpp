@@ -122,6 +122,7 @@ Result<std::unique_ptr<Transport>> open_record(const Address& address, Host& hos
   Result<RecordingFile> file = RecordingFile::create(address.target(), address, ReadOptions(), "none");
   if (!file) return file.error();
   const auto channel = std::make_shared<RecordChannel>(std::move(*file));
+  host.replies_by(Replies::none);
   host.limit_packets(recording::largest_log_packet, "the most that a record holds");
   channel->start(host.attach(channel, address.target(), Writes::direct));
   return std::make_unique<Transport>();

@@ -142,6 +142,7 @@ Result<std::unique_ptr<Transport>> open_replay(const Address& address, Host& hos
       recording::Reader::open(path_from_utf8(address.target()), reading);
   if (!reader) return reader.error();
   if (const Result<void> selected = (*reader)->select(*selection); !selected) return selected.error();
+  host.replies_by(Replies::none);
   std::make_shared<ReplayChannel>(host, std::move(*reader), speed, loops)->start(address.target());
   return std::make_unique<Transport>();
 }

@@ -62,6 +62,11 @@ std::size_t RingWriter::write(Batch batch) {
   return count - batch.count();
 }
 
+std::size_t RingWriter::await_reader() const noexcept {
+  ring_.state->writer_wants_room = 1;
+  return static_cast<std::size_t>(ring_.state->written.load() - taken());
+}
+
 bool RingWriter::must_wake_reader() noexcept {
   std::atomic<std::uint32_t>& watching = ring_.state->reader_is_watching;
   return watching.load() == 0 && watching.exchange(1) == 0;

@@ -41,6 +41,13 @@ class RingWriter {
   /// After a write. It is true once for each time that the reader stopped watching.
   bool must_wake_reader() noexcept;
 
+  // Any thread may call these.
+
+  /// How far the reader has got.
+  [[nodiscard]] std::uint64_t taken() const noexcept { return ring_.state->read.load(); }
+  /// The bytes that it has yet to take. It will ring when it next takes any.
+  std::size_t await_reader() const noexcept;
+
  private:
   bool put(std::string_view packet);
   std::size_t room(std::size_t wanted);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <new>
 #include <vector>
 
 #include <boost/asio/local/stream_protocol.hpp>
@@ -63,10 +64,19 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
     catch_up();
   }
 
-  // What was written stays in the ring for the peer to read.
-  void finish() override { end({}); }
+  void finish() override {
+    finishing_ = true;
+    if (!is_over() && writer_.await_reader() == 0) end({});
+  }
+
+  std::uint64_t progress() override { return is_over() ? 0 : writer_.taken(); }
 
   void abort() override {
+    // Which messages those are is no longer known.
+    if (const std::size_t unread = finishing_ && !is_over() ? writer_.await_reader() : 0) {
+      line_->lost(1, Error(ErrorCode::connection, concat("the peer has not taken the last ", unread,
+                                                         " bytes, so earlier messages may be lost too")));
+    }
     Fault ignored;
     socket_.close(ignored);
     region_.reset();
@@ -87,6 +97,7 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
                               self->line_->wrote(0);
                               self->await_bell();
                               self->catch_up();
+                              if (self->finishing_) self->finish();
                             });
   }
 
@@ -96,6 +107,14 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
   }
 
   void take_input(bool is_last = false) {
+    try {
+      take_packets(is_last);
+    } catch (const std::bad_alloc&) {
+      end(Error(ErrorCode::limit, "it sent a message for which there was no memory left"));
+    }
+  }
+
+  void take_packets(bool is_last) {
     if (const Result<void> sound = reader_.look(); !sound) return end(sound.error());
     while (!paused_ || is_last) {
       const Result<std::optional<std::string_view>> packet = reader_.next();
@@ -104,10 +123,12 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
       paused_ = !line_->received(**packet);
     }
     if (reader_.release()) ring_bell();
+    if (const std::optional<std::size_t> partial = reader_.partial()) line_->gathering(*partial);
   }
 
   void on_peer_gone() {
     take_input(true);
+    if (!is_over() && writer_.await_reader() != 0) line_->doubt(Doubt::cut_off);
     const std::optional<std::size_t> partial = reader_.partial();
     if (!partial) return end({});
     end(Error(ErrorCode::frame, concat("it went after ", *partial, " bytes of a longer message")));
@@ -115,6 +136,8 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
 
   void end(std::optional<Error> why) {
     if (is_over()) return;
+    // In this order, so that a close which is waiting for the line hears of any loss.
+    if (finishing_) abort();
     line_->ended(std::move(why));
     abort();
   }
@@ -127,6 +150,7 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
   std::shared_ptr<Line> line_;
   std::array<char, 64> bells_{};
   bool paused_ = false;
+  bool finishing_ = false;
 };
 
 class Sessions : public Transport {

@@ -145,6 +145,7 @@ class SlotChannel final : public Channel, public std::enable_shared_from_this<Sl
 
 Result<std::unique_ptr<Transport>> open_shm_slot(const Address& address, Host& host) {
   using std::chrono::milliseconds;
+  host.replies_by(Replies::none);
   OptionReader options(address);
   const std::size_t size = options.size("size", 1024);
   const SlotTiming timing{std::max<Clock::duration>(options.time("interval", milliseconds(4)), milliseconds(1)),

@@ -1,6 +1,7 @@
 // `ws://`, `wss://` and their listeners. This is the only transport that includes Beast, and it keeps to one stream
 // type and one type of callback, because each further one compiles Beast's operations again.
 #include <algorithm>
+#include <new>
 #include <optional>
 
 #include <boost/asio/steady_timer.hpp>
@@ -75,6 +76,8 @@ class WsSession final : public Channel, public std::enable_shared_from_this<WsSe
     conduit().close();
     timer_.cancel();
   }
+
+  std::uint64_t progress() override { return over_ ? 0 : unacknowledged_bytes(native()); }
 
  private:
   using Fault = Conduit::Fault;
@@ -211,7 +214,11 @@ class WsSession final : public Channel, public std::enable_shared_from_this<WsSe
   void read() {
     if (over_) return;
     const std::size_t piece = std::clamp<std::size_t>(input_.size(), 4096, std::size_t{1} << 20);
-    if (input_.capacity() < input_.size() + piece) input_.reserve((input_.size() * 2) + piece);
+    try {
+      if (input_.capacity() < input_.size() + piece) input_.reserve((input_.size() * 2) + piece);
+    } catch (const std::bad_alloc&) {
+      return end(Error(ErrorCode::limit, "it sent a message for which there was no memory left"));
+    }
     stream_.async_read_some(input_.prepare(piece), then(&WsSession::on_read));
   }
 
@@ -222,12 +229,18 @@ class WsSession final : public Channel, public std::enable_shared_from_this<WsSe
       paused_ = !line_->received(input()) && !write_failed_;
       input_.clear();
       if (input_.capacity() > 16384) input_ = {};
+    } else {
+      line_->gathering(input_.size());
     }
     if (!paused_) read();
   }
 
   void on_input_over(const Fault& fault) {
-    if (finishing_) return fault == boost::asio::error::operation_aborted ? void() : end({});
+    if (finishing_ && fault == boost::asio::error::operation_aborted) return;
+    if (fault != websocket::error::closed && (finishing_ || write_failed_ || unacknowledged_bytes(native()) != 0)) {
+      line_->doubt(Doubt::cut_off);
+    }
+    if (finishing_) return end({});
     if (fault == websocket::error::message_too_big) {
       return end(Error(ErrorCode::limit, "it sent too large a message (limit: max_message)"));
     }
@@ -268,7 +281,11 @@ class WsSession final : public Channel, public std::enable_shared_from_this<WsSe
     if (cancelled || timer_.expiry() > Clock::now()) return;
     if (!line_) return fail(concat("no answer in ", time_text(Conduit::handshake_limit)));
     // A peer that has all that we wrote need not answer our goodbye.
-    if (finishing_) return unacknowledged_bytes(native()) == 0 ? end({}) : wake_after(std::chrono::milliseconds(50));
+    if (finishing_) {
+      if (unacknowledged_bytes(native()) != 0) return wake_after(std::chrono::milliseconds(50));
+      line_->doubt(Doubt::unconfirmed);
+      return end({});
+    }
     if (keepalive_.count() != 0 && is_unanswered(native(), keepalive_)) {
       return end(Error(ErrorCode::connection, concat("no answer for ", time_text(keepalive_), " (see keepalive=)")));
     }
@@ -288,7 +305,10 @@ class WsSession final : public Channel, public std::enable_shared_from_this<WsSe
   }
 
   void on_pinged(Fault /*reading tells*/, std::size_t /*bytes*/) { pinging_ = false; }
-  void on_closed(Fault /*fault*/, std::size_t /*bytes*/) { end({}); }
+  void on_closed(Fault fault, std::size_t /*bytes*/) {
+    if (fault && line_) line_->doubt(Doubt::cut_off);
+    end({});
+  }
 
   void end(std::optional<Error> why) {
     abort();

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <waybill/core/result.hpp>
 #include <waybill/link/peer.hpp>
 
 namespace waybill::detail {
@@ -15,18 +16,31 @@ enum class HandlerSlot : std::uint8_t { message, text, bytes, connect, disconnec
 struct Handler {
   std::shared_ptr<void> function;
   /// `delivery` is null for an event that is not a message.
-  void (*call)(void* function, void* argument, const Delivery* delivery) = nullptr;
+  Result<void> (*call)(void* function, void* argument, const Delivery* delivery) = nullptr;
 };
 
 template <class Function, class Argument>
 concept Takes = std::is_invocable_v<Function&, Argument> || std::is_invocable_v<Function&, Argument, const Delivery&>;
 
-template <class Function, class Argument>
-void call_handler(Function& function, Argument&& argument, const Delivery* delivery) {
-  if constexpr (std::is_invocable_v<Function&, Argument, const Delivery&>) {
-    (void)function(std::forward<Argument>(argument), *delivery);
+template <class Function, class... Arguments>
+Result<void> outcome_of(Function& function, Arguments&&... arguments) {
+  using Returned = std::remove_cvref_t<std::invoke_result_t<Function&, Arguments...>>;
+  static_assert(std::is_void_v<Returned> || std::is_same_v<Returned, Result<void>>,
+                "a handler returns void or waybill::Result<void>: nothing would look at any other value");
+  if constexpr (std::is_same_v<Returned, Result<void>>) {
+    return function(std::forward<Arguments>(arguments)...);
   } else {
-    (void)function(std::forward<Argument>(argument));
+    function(std::forward<Arguments>(arguments)...);
+    return {};
+  }
+}
+
+template <class Function, class Argument>
+Result<void> call_handler(Function& function, Argument&& argument, const Delivery* delivery) {
+  if constexpr (std::is_invocable_v<Function&, Argument, const Delivery&>) {
+    return outcome_of(function, std::forward<Argument>(argument), *delivery);
+  } else {
+    return outcome_of(function, std::forward<Argument>(argument));
   }
 }
 
@@ -35,7 +49,8 @@ template <class Argument, class Function>
 Handler message_handler(Function function) {
   static_assert(Takes<Function, Argument>, "a handler takes the message, and optionally a const waybill::Delivery&");
   return {std::make_shared<Function>(std::move(function)), [](void* stored, void* argument, const Delivery* delivery) {
-            call_handler(*static_cast<Function*>(stored), std::move(*static_cast<Argument*>(argument)), delivery);
+            return call_handler(*static_cast<Function*>(stored), std::move(*static_cast<Argument*>(argument)),
+                                delivery);
           }};
 }
 
@@ -43,9 +58,9 @@ template <class Argument, class Function>
 Handler event_handler(Function function) {
   return {std::make_shared<Function>(std::move(function)), [](void* stored, void* argument, const Delivery*) {
             if constexpr (std::is_void_v<Argument>) {
-              (void)(*static_cast<Function*>(stored))();
+              return outcome_of(*static_cast<Function*>(stored));
             } else {
-              (void)(*static_cast<Function*>(stored))(*static_cast<const Argument*>(argument));
+              return outcome_of(*static_cast<Function*>(stored), *static_cast<const Argument*>(argument));
             }
           }};
 }

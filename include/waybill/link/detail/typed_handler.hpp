@@ -27,6 +27,21 @@ struct TypedHandler : Handler {
   Holding holding = Holding::borrowed;
 };
 
+/// What `on_latest` adds to a handler.
+struct Latest {
+  /// A pointer to the member whose values tell objects apart, or null.
+  std::shared_ptr<const void> key{};
+  Reference (*key_of)(const void* key, const void* object) = nullptr;
+};
+
+template <class T, class Member, class Owner>
+Latest latest_by(Member Owner::* member) {
+  static_assert(std::is_base_of_v<Owner, T> && !std::is_function_v<Member>, "the key is a data member of the class");
+  return {std::make_shared<Member Owner::*>(member), [](const void* key, const void* object) {
+            return reference_to(static_cast<const T*>(object)->**static_cast<Member Owner::* const*>(key));
+          }};
+}
+
 template <class T>
 inline constexpr bool is_class = Classified<T>::form == Form::record;
 
@@ -45,19 +60,19 @@ constexpr Holding holding_of() {
 }
 
 template <class T, class Function>
-void call_with_object(void* stored, void* argument, const Delivery* delivery) {
+Result<void> call_with_object(void* stored, void* argument, const Delivery* delivery) {
   Function& function = *static_cast<Function*>(stored);
   constexpr Holding holding = holding_of<T, Function>();
   if constexpr (Takes<Function, T&&>) {
-    call_handler(function, std::move(*static_cast<T*>(argument)), delivery);
+    return call_handler(function, std::move(*static_cast<T*>(argument)), delivery);
   } else if constexpr (holding == Holding::borrowed) {
-    call_handler(function, *static_cast<T*>(argument), delivery);
+    return call_handler(function, *static_cast<T*>(argument), delivery);
   } else if constexpr (!is_class<T>) {
-    call_handler(function, std::make_unique<T>(std::move(*static_cast<T*>(argument))), delivery);
+    return call_handler(function, std::make_unique<T>(std::move(*static_cast<T*>(argument))), delivery);
   } else if constexpr (holding == Holding::shared) {
-    call_handler(function, std::move(*static_cast<std::shared_ptr<T>*>(argument)), delivery);
+    return call_handler(function, std::move(*static_cast<std::shared_ptr<T>*>(argument)), delivery);
   } else {
-    call_handler(function, std::unique_ptr<T>(static_cast<T*>(argument)), delivery);
+    return call_handler(function, std::unique_ptr<T>(static_cast<T*>(argument)), delivery);
   }
 }
 

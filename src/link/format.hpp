@@ -1,0 +1,58 @@
+// All that a link knows of how messages are written: it appends, peeks and reads. No other file here calls the codec.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <waybill/model/options.hpp>
+#include <waybill/core/buffer.hpp>
+#include <waybill/core/result.hpp>
+#include <waybill/reflect/object.hpp>
+
+namespace waybill::links {
+
+/// What kind of value a message starts with.
+enum class Opening : std::uint8_t { object, array, other };
+inline constexpr std::size_t opening_count = 3;
+
+namespace format {
+
+/// Appends the object as a message. On an error, `out` holds what it held.
+Result<void> append(detail::Reference object, Buffer& out, const WriteOptions& options);
+/// What is written for the object: itself, or what its pointer, optional or variant holds, as its most derived class.
+detail::Reference held_in(detail::Reference object);
+/// Text that is already written, with escapes for all that is not ASCII. It must be UTF-8.
+std::string escaped_to_ascii(std::string_view text);
+
+struct Peek {
+  /// The class that the message names, if it does. It lies in the text or in the storage.
+  std::optional<std::string_view> class_name;
+  /// Unless this is empty, any message that starts with it names the same class.
+  std::string_view prefix;
+};
+
+/// Looks at no more of a message than it must, and finds no fault with it.
+Peek peek(std::string_view text, std::string& storage, const ReadOptions& options);
+Opening opening_of(std::string_view text) noexcept;
+/// Whether something in the message may point back to the whole, which then needs a shared owner.
+bool refers_to_itself(std::string_view text) noexcept;
+
+/// Into a fresh object that stays where it is. It is an error if the message has keys and none is a field's.
+Result<void> read(std::string_view text, detail::Reference object, const ReadOptions& options);
+/// The same, for an object that will be moved, and so must hold no pointer into itself.
+Result<void> read_movable(std::string_view text, detail::Reference object, const ReadOptions& options);
+/// The same, into a new object of the class.
+Result<Object> read(std::string_view text, const Type& type, const ReadOptions& options);
+/// Whether the error means that the message is not in this format at all.
+bool is_foreign(const Error& error) noexcept;
+
+/// The class that a message's name means. A name that is not found takes long enough to be worth remembering.
+Result<const Type*> find_class(std::string_view name, const ReadOptions& options);
+/// A number that changes whenever `find_class` might answer differently.
+std::uint64_t registry_stamp(const ReadOptions& options);
+
+}  // namespace format
+}  // namespace waybill::links

@@ -1,0 +1,98 @@
+// What waits for a link's handlers, and what becomes of it.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <waybill/link/peer.hpp>
+
+#include "transport/transport.hpp"
+
+namespace waybill::links {
+
+class PeerLine;
+using transport::Outcome;
+
+/// Tells a transport what became of the messages of one read, once each of them is settled.
+class Receipt {
+ public:
+  explicit Receipt(std::function<void(Outcome)> acknowledge) noexcept : acknowledge_(std::move(acknowledge)) {}
+
+  /// For each message, before any is settled.
+  void expect() noexcept { ++unsettled_; }
+  /// From any thread, with no lock held.
+  void settle(Outcome outcome) {
+    for (Outcome worst = worst_; worst < outcome && !worst_.compare_exchange_weak(worst, outcome);) continue;
+    if (--unsettled_ == 0) acknowledge_(worst_);
+  }
+
+ private:
+  std::function<void(Outcome)> acknowledge_;
+  std::atomic<std::size_t> unsettled_{0};
+  std::atomic<Outcome> worst_{Outcome::handled};
+};
+
+/// The user's code that runs as a handler does, such as the callback of `call_async`.
+class Task {
+ public:
+  Task() = default;
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+  virtual ~Task() = default;
+
+  virtual Result<void> run() = 0;
+};
+
+struct Event {
+  enum class Kind : std::uint8_t { messages, connect, disconnect, error, task, end };
+
+  /// What most events lack.
+  struct Extras {
+    std::optional<Error> error{};
+    std::string frame{};  ///< The rule that `frame=auto` has recognised.
+    std::string reply_to{};
+    std::shared_ptr<Receipt> receipt{};
+  };
+
+  static Event of(const Error& error) {
+    return {.kind = Kind::error, .extras = std::make_unique<Extras>(Extras{.error = error})};
+  }
+  [[nodiscard]] bool is_notice() const noexcept { return kind != Kind::messages && kind != Kind::task; }
+
+  Kind kind = Kind::messages;
+  std::shared_ptr<PeerLine> line{};
+  std::chrono::system_clock::time_point time{};
+  std::unique_ptr<Extras> extras{};
+  std::shared_ptr<Task> task{};
+  std::size_t end = 0;     ///< Its messages lie between the previous event's and this offset in their batch.
+  std::size_t weight = 0;  ///< What it counts for in the inbox, until its first handler starts.
+};
+
+/// One message on its way to a handler.
+struct Message {
+  [[nodiscard]] std::string_view reply_to() const noexcept {
+    return extras != nullptr ? std::string_view(extras->reply_to) : std::string_view();
+  }
+
+  const std::shared_ptr<PeerLine>& line;
+  const Event::Extras* extras;  ///< It may be null.
+  Delivery delivery;
+};
+
+/// What became of a message.
+struct Verdict {
+  /// Empty if whoever has the message now will settle it.
+  std::optional<Outcome> outcome = Outcome::handled;
+  /// For an error event.
+  std::optional<Error> error{};
+};
+
+}  // namespace waybill::links

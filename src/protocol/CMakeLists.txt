@@ -1,0 +1,1 @@
+target_sources(waybill PRIVATE endpoint.cpp)
