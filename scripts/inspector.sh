@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check the inspector: load [RATE [SECONDS]] measures it, and screenshots saves each state in both themes.
+# Check the inspector: load [RATE [SECONDS [poses|rgb8|bgra8|jpeg]]] measures it, and screenshots saves each state.
 source scripts/lib/common.sh
 
 [[ ${1:-} =~ ^(load|screenshots)$ ]] || fail "./dev inspector takes load or screenshots."

@@ -2,8 +2,8 @@ find_package(Boost 1.81 CONFIG REQUIRED)
 add_subdirectory(${PROJECT_SOURCE_DIR}/web ${PROJECT_BINARY_DIR}/web)
 
 add_library(waybill_inspect OBJECT
-  capture.cpp entry.cpp forms.cpp http_server.cpp inspect.cpp json_text.cpp link_feed.cpp page.cpp reports.cpp
-  roster.cpp sending.cpp site.cpp)
+  capture.cpp entry.cpp forms.cpp http_server.cpp inspect.cpp json_text.cpp link_feed.cpp page.cpp player.cpp
+  playhead.cpp reports.cpp roster.cpp sending.cpp site.cpp)
 waybill_configure(waybill_inspect)
 waybill_link_internals(waybill_inspect waybill::waybill Boost::headers)
 target_include_directories(waybill_inspect PUBLIC ${PROJECT_SOURCE_DIR}/cli)

@@ -45,8 +45,8 @@ std::string problem_of(std::string_view text, const Result<std::string>& name) {
     return concat("This is a size header and then JSON, which is malformed or cut short, so its rule could not be ",
                   "recognised. Name the rule with frame= to see the fault.");
   }
-  const bool closes_more = std::ranges::count(text, '}') > std::ranges::count(text, '{');
-  if (trimmed(text).ends_with('}') && text.find("\":") != absent && closes_more && is_plain_text(text)) {
+  const bool ends_like_json = trimmed(text).ends_with('}') && text.find("\":") != absent && is_plain_text(text);
+  if (ends_like_json && std::ranges::count(text, '}') > std::ranges::count(text, '{')) {
     return "This is the end of a JSON message whose start is missing, as when a stream is joined in mid-message.";
   }
   return "";

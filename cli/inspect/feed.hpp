@@ -1,8 +1,8 @@
 // Where the entries of a capture come from.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
+#include <string>
 
 #include <waybill/core/result.hpp>
 
@@ -16,7 +16,8 @@ struct Command {
   enum class Action : std::uint8_t { play, pause, forward, back, seek };
 
   Action action = Action::pause;
-  double amount = 0;  ///< To play, the speed. To seek, milliseconds from the start.
+  double amount = 0;   ///< To play, the speed. To seek, milliseconds from the start.
+  std::string name{};  ///< To step, the class to stop at. Empty for any.
 };
 
 /// A live link or a recording. It fills its capture from a thread of its own, and is safe from any thread.

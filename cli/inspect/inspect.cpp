@@ -12,6 +12,7 @@
 #include "inspect/http_server.hpp"
 #include "inspect/link_feed.hpp"
 #include "inspect/page.hpp"
+#include "inspect/player.hpp"
 #include "inspect/site.hpp"
 #include "link_address.hpp"
 #include "output/console.hpp"
@@ -67,6 +68,14 @@ class Inspector {
     Result<Link> link = address_.open();
     if (!link) return link.error();
     std::string name = link->address();
+    if (inspect::has_timeline(address_.parts())) {
+      // The link has judged the address, but cannot pause or go back.
+      *link = Link();
+      Result<std::unique_ptr<inspect::Feed>> player = inspect::open_player(address_.parts(), capture_, conventions);
+      if (!player) return player.error();
+      feed_ = std::move(*player);
+      return name;
+    }
     inspect::Checker checker;
     if (forms_) checker = [this](std::string_view json, std::string_view type) { return forms_->check(json, type); };
     feed_ = std::make_unique<inspect::LinkFeed>(std::move(*link), capture_, conventions, std::move(checker));

@@ -5,7 +5,6 @@
 #include <cstddef>
 
 #include <waybill/frame/advice.hpp>
-#include <waybill/recording/recording.hpp>
 
 #include "inspect/json_text.hpp"
 #include "text/bytes.hpp"
@@ -141,13 +140,14 @@ Result<std::string> json_of(const Entry& entry) {
   return compacted(without_trailing_nuls(entry.bytes), NonFinite::kept);
 }
 
-Result<std::string> recording_of(const Entries& entries) {
+Result<std::string> recording_of(const Entries& entries, RecordingFormat format) {
   Buffer log;
-  Result<RecordingWriter> writer = RecordingWriter::create(log, {.format = RecordingFormat::log});
+  Result<RecordingWriter> writer = RecordingWriter::create(log, {.format = format});
   if (!writer) return writer.error();
   for (const auto& entry : entries) {
-    if (entry->kind != EntryKind::received) continue;
-    if (const Result<void> added = writer->add(entry->time, entry->bytes); !added) return added.error();
+    const bool is_sent = entry->kind == EntryKind::sent && format == RecordingFormat::mcap;
+    if (entry->kind != EntryKind::received && !is_sent) continue;
+    if (const Result<void> added = writer->add(entry->time, entry->bytes, is_sent); !added) return added.error();
   }
   if (const Result<void> closed = writer->close(); !closed) return closed.error();
   return std::string(log.view());

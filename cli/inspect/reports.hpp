@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <waybill/link/link.hpp>
+#include <waybill/recording/recording.hpp>
 #include <waybill/transport/address.hpp>
 
 #include "inspect/capture.hpp"
@@ -106,8 +107,8 @@ void add_entries(Update& update, const Capture::Excerpt& excerpt);
 /// A message whose format is JSON, whole, as the page reads JSON.
 Result<std::string> json_of(const Entry& entry);
 
-/// The received messages, as a file for `replay:`.
-Result<std::string> recording_of(const Entries& entries);
+/// The messages, as a file for `replay:`. The plugin's log has no directions, and so gets only those received.
+Result<std::string> recording_of(const Entries& entries, RecordingFormat format);
 /// The received messages that are JSON, one a line.
 Result<std::string> json_lines_of(const Entries& entries);
 

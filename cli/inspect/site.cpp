@@ -109,7 +109,8 @@ Result<Response> control(Feed& feed, std::string_view target) {
   constexpr std::array<std::string_view, 5> actions{"play", "pause", "forward", "back", "seek"};
   const auto action = word_parameter<Command::Action>(target, "action", actions);
   if (!action) return action.error();
-  const Result<void> done = feed.control({*action, parse_number(parameter(target, "amount")).value_or(0)});
+  const Result<void> done =
+      feed.control({*action, parse_number(parameter(target, "amount")).value_or(0), text_parameter(target, "class")});
   return done ? Result<Response>(Response{}) : done.error();
 }
 
@@ -143,7 +144,10 @@ Result<Response> Site::get(std::string_view path, std::string_view target) const
   if (path == "/setup") return response_of(to_json(setup_), json_type);
   if (path == "/update") return update(target);
   if (path == "/newest") return newest(target);
-  if (path == "/capture.log") return download_of(recording_of(capture_.after(0).entries), "capture.log");
+  if (path == "/capture.log" || path == "/capture.mcap") {
+    const std::string_view name = path.substr(1);
+    return download_of(recording_of(capture_.after(0).entries, recording_format_for(name)), name);
+  }
   if (path == "/capture.jsonl") return download_of(json_lines_of(capture_.after(0).entries), "capture.jsonl");
   if (path != "/message") return Response{404, "There is nothing here.\n"};
   const Result<std::uint64_t> id = number_parameter(target, "id");

@@ -165,6 +165,11 @@ export function urlOf(path: string, parameters: Record<string, string | number> 
   return `${path}?${new URLSearchParams(pairs).toString()}`;
 }
 
+/** The server takes a name in hexadecimal. */
+function escaped(name: string): string {
+  return hexOfBytes(new TextEncoder().encode(name));
+}
+
 async function request(url: string, options: RequestInit = {}): Promise<Response> {
   const response = await fetch(url, options).catch(() => undefined);
   if (options.signal?.aborted) throw new Error("waybill inspect is not answering. This will not be sent later.");
@@ -213,8 +218,11 @@ export async function readJson(text: string): Promise<string> {
 
 export async function sendMessage({ format, body, peer, assumedClass, check }: Order): Promise<Receipt> {
   const by = Math.floor(performance.now() + clockOffset + limits.toAct);
-  const name = hexOfBytes(new TextEncoder().encode(assumedClass));
-  const response = await post(urlOf("/send", { format, peer, class: name, check: Number(check), by }), body);
+
+  const response = await post(
+    urlOf("/send", { format, peer, class: escaped(assumedClass), check: Number(check), by }),
+    body,
+  );
   return (await response.json()) as Receipt;
 }
 
@@ -223,10 +231,11 @@ export async function keepForPause(on: boolean): Promise<void> {
   await post(urlOf("/pause", { on: Number(on) }));
 }
 
-/** `amount` is the speed to play at, or the milliseconds from the start to seek. */
+/** `amount` is the speed to play at, or the milliseconds from the start to seek. A step can look for a class. */
 export async function controlTimeline(
   action: "play" | "pause" | "forward" | "back" | "seek",
   amount = 0,
+  name = "",
 ): Promise<void> {
-  await post(urlOf("/timeline", { action, amount: amount.toFixed(6) }));
+  await post(urlOf("/timeline", { action, amount: amount.toFixed(6), class: escaped(name) }));
 }

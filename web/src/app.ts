@@ -34,7 +34,7 @@ export class App {
   private readonly log: Log;
   private readonly plot: Plot;
   private readonly watch = new Watch();
-  private readonly timeline = new Timeline(() => this.list.track());
+  private readonly timeline: Timeline;
   private readonly banner = element("div", { class: "banner", role: "alert" });
   private readonly fillBanner = filler(this.banner);
   private readonly header: Header;
@@ -68,6 +68,8 @@ export class App {
       change: () => this.refreshList(),
       togglePause: () => this.togglePause(),
     });
+
+    this.timeline = new Timeline(this.list);
 
     const left = element("div", "column", this.list.root, element("div", "dock", this.watch.root, this.plot.root));
     const right = element("div", "column", this.detail.root, this.sender.root);

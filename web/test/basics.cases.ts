@@ -128,12 +128,14 @@ async function downloadsAndReplays(t: TestContext, browser: Browser): Promise<vo
   };
   assert.equal(readFileSync(await download("JSON Lines"), "utf8"), `{"n":1.50}\n${pose(2)}\n`);
 
-  const replay = `replay:${await download("Recording")}`;
+  const replay = `replay:${await download("ObjectDeliverer log")}`;
   const printed = execFileSync(waybill, ["recv", replay, "--hex"], { encoding: "utf8", stdio: "pipe" });
   const messages = printed
     .trimEnd()
     .split("\n")
     .map((line) => String(Buffer.from(line.replaceAll(" ", ""), "hex")));
+  const info = execFileSync(waybill, ["log", "info", await download("MCAP")], { encoding: "utf8", stdio: "pipe" });
+  assert.match(info, /Pose/);
   assert.deepEqual(messages, ['{\r\n\t"n": 1.50\r\n}\0', "hello", pose(2)]);
   const replayed = await (await Inspector.start(t, replay)).open(browser);
   await replayed.getByText("Replay ended").waitFor();

@@ -6,13 +6,14 @@ import { launchBrowser } from "./harness";
 import { images } from "./images.cases";
 import { plots } from "./plots.cases";
 import { reading } from "./reading.cases";
+import { recordings } from "./recordings.cases";
 import { sending } from "./sending.cases";
 
 test("the inspector", async (suite) => {
   const browser = await launchBrowser();
   suite.after(() => browser.close());
   const wanted = new RegExp(process.argv[2] ?? "");
-  for (const [name, run] of Object.entries({ ...basics, ...reading, ...plots, ...sending, ...images })) {
+  for (const [name, run] of Object.entries({ ...basics, ...reading, ...plots, ...sending, ...images, ...recordings })) {
     if (wanted.test(name)) await suite.test(name, (t) => run(t, browser));
   }
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -46,6 +46,19 @@ export function framed(message: string | Buffer): Buffer {
   const header = Buffer.alloc(4);
   header.writeUInt32BE(Buffer.byteLength(message));
   return Buffer.concat([header, Buffer.from(message)]);
+}
+
+/** A recording in the plugin's format, of messages at these milliseconds. */
+export function logFile(scope: Scope, messages: [time: number, message: string][]): string {
+  const records = messages.flatMap(([time, message]) => {
+    const [header, packet] = [Buffer.alloc(12), framed(message)];
+    header.writeDoubleLE(time);
+    header.writeInt32LE(packet.length, 8);
+    return [header, packet];
+  });
+  const file = join(scratchFolder(scope), "run.log");
+  writeFileSync(file, Buffer.concat(records));
+  return file;
 }
 
 /** The other end of the link, under `frame=size4`. */

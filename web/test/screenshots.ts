@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 
 import { connected, field, openTab, pressButton } from "./driving";
-import { envelope, Inspector, launchBrowser, scratchFolder, withScope, type Scope } from "./harness";
+import { envelope, Inspector, launchBrowser, logFile, scratchFolder, withScope, type Scope } from "./harness";
 import { rawImage, robotSchema, scan, scene, tick } from "./traffic";
 
 const wide = { width: 1280, height: 800 };
@@ -138,10 +138,25 @@ async function guidance(scope: Scope, browser: Browser): Promise<void> {
   await save(await client.open(browser, look), "connecting");
 }
 
+async function recording(scope: Scope, browser: Browser): Promise<void> {
+  const messages = Array.from({ length: 4500 }, (_, n) => {
+    const camera = n % 25 === 0 ? [rawImage(160, 90, "rgb8", scene(160, 90, n / 25))] : [];
+    return [...tick(n), ...camera].map((message): [number, string] => [n * 20, message]);
+  });
+  const page = await (await Inspector.start(scope, `replay:${logFile(scope, messages.flat())}`)).open(browser, look);
+  await pressButton(page, "Pause");
+  await page.getByLabel("Filter by class").selectOption("Pose");
+  await field(page, "Position").fill("33000");
+  await page.locator(".tree", { hasText: "1650" }).waitFor();
+  await page.getByTitle("Plot Speed").click();
+  await page.getByLabel("Time shown").selectOption("Last 10 s");
+  await save(page, "timeline");
+}
+
 await withScope(async (outer) => {
   const browser = await launchBrowser();
   outer.after(() => browser.close());
-  for (const [name, states] of Object.entries({ live, crowded, forms, calls, guidance })) {
+  for (const [name, states] of Object.entries({ live, crowded, forms, calls, guidance, recording })) {
     if (new RegExp(process.argv[3] ?? "").test(name)) await withScope((scope) => states(scope, browser));
   }
 });

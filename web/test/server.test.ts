@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { statSync, truncateSync, writeFileSync } from "node:fs";
 import { request, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { test } from "node:test";
 import type { Receipt, Setup, Update } from "../src/api";
 import { write } from "../src/data/json";
 import { Classes, untitled } from "../src/data/schema";
-import { envelope, eventually, Inspector, scratchFolder, waybill, type Scope } from "./harness";
+import { envelope, eventually, Inspector, logFile, scratchFolder, waybill, type Scope } from "./harness";
 
 async function statusOf(url: URL, headers: OutgoingHttpHeaders = {}, body?: string): Promise<number | undefined> {
   const sent = request(url, { method: body === undefined ? "GET" : "POST", headers, agent: false }).end(body);
@@ -158,6 +158,74 @@ test("Ctrl-C leaves a whole recording, and ends with success", async (t) => {
   inspector.process.kill("SIGINT");
   assert.deepEqual(await once(inspector.process, "exit"), [0, null]);
   assert.equal(execFileSync(waybill, ["recv", `replay:${recording}`, "--quiet"], { encoding: "utf8" }), "[1]\n[2]\n");
+});
+
+/** The texts that the server holds once it has done this. */
+async function afterCommand(inspector: Inspector, command: string): Promise<string[]> {
+  assert.equal(await statusOf(inspector.at(`/timeline?action=${command}`), {}, ""), 200);
+  await eventually(async () => (await inspector.status()).timeline?.busy, false);
+  return (await inspector.get<Update>("/update?after=0")).entries.map(({ text }) => text);
+}
+
+test("either format steps through messages of one time, and seeks across a long silence", async (t) => {
+  const log = logFile(
+    t,
+    [0, 5, 5, 5, 9, 3_600_000].map((time, n) => [time, `[${n}]`]),
+  );
+  const mcap = log.replace(/log$/, "mcap");
+  execFileSync(waybill, ["log", "cut", log, "-o", mcap], { stdio: "pipe" });
+  for (const file of [log, mcap]) {
+    const inspector = await Inspector.start(t, `replay:${file}`);
+    const counts = [];
+    for (const command of [
+      "pause",
+      "seek&amount=6",
+      "back",
+      "back",
+      "forward",
+      "back",
+      "back",
+      "back",
+      "seek&amount=3000000",
+      "forward",
+      "forward",
+      "back",
+    ]) {
+      const texts = await afterCommand(inspector, command);
+      if (command !== "pause") counts.push(texts.at(-1));
+    }
+    assert.deepEqual(
+      counts,
+      [3, 2, 1, 2, 1, 0, 0, 4, 5, 5, 4].map((n) => `[${n}]`),
+    );
+  }
+});
+
+test("the timeline keeps to from=, to= and class=, and tells of a cut", async (t) => {
+  const log = logFile(
+    t,
+    [0, 1, 2, 3, 4, 5].map((n) => [n * 1000, envelope(n === 3 ? "B" : "A", `{"n":${n}}`)]),
+  );
+  const part = await Inspector.start(t, `replay:${log}?from=1&to=5&class=A`);
+  await afterCommand(part, "pause");
+  assert.deepEqual(
+    await afterCommand(part, "seek&amount=1e18"),
+    [1, 2, 4].map((n) => envelope("A", `{"n":${n}}`)),
+  );
+  const { timeline } = await part.status();
+  assert.deepEqual([timeline?.start, timeline?.end, timeline?.ended], [1000, 5000, true]);
+  await assert.rejects(Inspector.start(t, `replay:${log}?sped=2`), /speed/);
+
+  truncateSync(log, statSync(log).size - 3);
+  const cut = await Inspector.start(t, `replay:${log}?speed=0`);
+  await eventually(async () => (await cut.status()).link.state, "ended");
+  const { entries } = await cut.get<Update>("/update?after=0");
+  assert.deepEqual(
+    entries.map(({ kind }) => kind),
+    [...Array<string>(5).fill("received"), "error"],
+  );
+  cut.process.kill("SIGINT");
+  assert.deepEqual(await once(cut.process, "exit"), [1, null]);
 });
 
 test("bad requests get an answer, and the server goes on", async (t) => {

@@ -46,6 +46,11 @@ export class Filter {
     return this.wanted.startsWith("=");
   }
 
+  /** The one class that is shown, or empty. The page's own names for what has no class are in brackets. */
+  get className(): string {
+    return /^=([^(].*)$/s.exec(this.wanted)?.[1] ?? "";
+  }
+
   reset(): void {
     this.search.value = "";
     this.wanted = everything;

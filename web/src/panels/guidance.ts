@@ -101,7 +101,8 @@ function advice(setup: Setup, link: LinkReport, holding: PeerReport | undefined,
   if (link.state !== "connected") {
     return [icon("inbox"), heading(setup.is_replay ? "The recording held no messages" : "The link is closed")];
   }
-  if (setup.is_replay) return [icon("inbox"), heading("Replaying"), paragraph("The first message is not due yet.")];
+  if (setup.is_replay)
+    return [icon("inbox"), heading("Replaying"), paragraph("No message has been received up to here.")];
   return silence(setup);
 }
 

@@ -92,7 +92,12 @@ export class Header {
     openSender: () => void,
   ) {
     const figures = Object.entries(this.figures).map(([name, figure]) =>
-      element("div", { "data-figure": name }, element("dt", {}, name), figure),
+      element(
+        "div",
+        { "data-figure": name },
+        element("dt", {}, setup.is_replay && name === "received" ? "played" : name),
+        figure,
+      ),
     );
     this.figures.sent.parentElement?.toggleAttribute("hidden", setup.is_replay);
     this.root = element(
@@ -164,7 +169,8 @@ export class Header {
     const menu = element(
       "div",
       "menu downloads",
-      choice("/capture.log", "Recording", "Every byte and its time, for a replay: address"),
+      choice("/capture.mcap", "MCAP", "Both directions with their times, for replay: or Foxglove"),
+      choice("/capture.log", "ObjectDeliverer log", "What was received, for replay: or the plugin's Log Reader"),
       choice("/capture.jsonl", "JSON Lines", "One message a line, to send again or to analyse"),
       this.captured,
     );

@@ -57,7 +57,7 @@ export class Plot {
     setOptions(this.window, [
       ["10", "Last 10 s"],
       ["60", "Last minute"],
-      ["600", "Last 10 minutes"],
+      ["600", "Last 10 min"],
       ["Infinity", "Everything"],
     ]);
     const controls = [

@@ -3,6 +3,8 @@ import { controlTimeline, type TimelineReport } from "../api";
 import { clock, isDated, stopwatch } from "../data/words";
 import { button, element, filler, icon, iconButton, setOptions, setText } from "../widgets/dom";
 
+import type { List } from "./list";
+
 const speeds = [0.1, 0.25, 0.5, 1, 2, 5, 10, 0];
 /** What an arrow key and Page Up move by, as parts of the whole. */
 const keySteps: Record<string, number | undefined> = {
@@ -30,8 +32,7 @@ export class Timeline {
   private answered = 0;
   private wanted: number | undefined;
 
-  /** `moved` is called when the user steps or seeks. */
-  constructor(private readonly moved: () => void) {
+  constructor(private readonly list: List) {
     const back = iconButton("back", "Step back", () => this.step(-1));
     const forward = iconButton("forward", "Step forward", () => this.step(1));
     const parts = [
@@ -66,10 +67,14 @@ export class Timeline {
     this.command(() => controlTimeline(plays ? "play" : "pause", Number(this.speed.value)));
   }
 
-  /** By one message. */
+  /** By one message, which is of the list's class if it shows only one. */
   step(direction: 1 | -1): void {
-    this.moved();
-    this.command(() => controlTimeline(direction > 0 ? "forward" : "back"));
+    const { filter, shown } = this.list;
+    this.list.track();
+    // The file knows no methods of calls, and no classes of what is not JSON.
+    const last = shown.at(-1);
+    const name = last && (last.role ?? last.format !== "json") ? "" : filter.className;
+    this.command(() => controlTimeline(direction > 0 ? "forward" : "back", 0, name));
   }
 
   update(report: TimelineReport | undefined): void {
@@ -84,7 +89,7 @@ export class Timeline {
       const all = speeds.includes(report.speed) ? speeds : [report.speed, ...speeds];
       setOptions(
         this.speed,
-        all.map((speed) => [String(speed), speed === 0 ? "Fastest" : `${speed}×`]),
+        all.map((speed) => [String(speed), speed === 0 ? "Max" : `${speed}×`]),
       );
       this.speed.value = String(report.speed);
     }
@@ -99,7 +104,7 @@ export class Timeline {
     const isQueued = this.wanted !== undefined;
     this.wanted = offset;
     this.showPosition(offset);
-    this.moved();
+    this.list.track();
     if (isQueued) return;
     this.command(() => {
       const newest = this.wanted;

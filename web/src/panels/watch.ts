@@ -81,6 +81,8 @@ export class Watch {
   add(entries: Entry[], firstId: number): void {
     const hasMoved = this.firstId !== firstId;
     this.firstId = firstId;
+    // An image may tell of a seek before an update does.
+    if (hasMoved) [this.skipped, this.shownAt] = [0, []];
     if (hasMoved && !entries.some(({ stream }) => stream === this.camera?.stream)) this.forget();
     for (const entry of new Map(entries.filter(isMessage).map((one) => [one.stream, one])).values()) {
       const looks = this.looks.get(entry.stream) ?? 0;
