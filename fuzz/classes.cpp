@@ -120,9 +120,37 @@ void classes(std::string_view input) {
   const Part* before = parts[0].get();
   std::vector<Error> warnings;
   const Result<void> updated = update_from_json(parts, input, shallow(warnings));
-  if (!accepted(updated) && updated.error().code() == ErrorCode::syntax) {
-    require(parts.size() == 1 && parts[0].get() == before, "a syntax error leaves the object as it was");
+  if (!accepted(updated) && updated.error().code() != ErrorCode::refused) {
+    require(parts.size() == 1 && parts[0].get() == before, "a failed update leaves the object as it was");
   }
+}
+
+void cbor(std::string_view input) {
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(input));
+  const bool is_well_formed = accepted(check_cbor(bytes));
+  if (const Result<Value> document = from_cbor<Value>(bytes); accepted(document)) {
+    require(is_well_formed, "what is read is well-formed");
+    const std::string text = required(to_json(*document), "what was read can be written");
+    if (const Result<std::vector<std::byte>> again = to_cbor(*document); accepted(again)) {
+      const Value twin = required(from_cbor<Value>(*again), "what is written can be read");
+      require(from_json<Value>(*to_json(twin)).value() == from_json<Value>(text).value(), "it reads back the same",
+              text);
+    }
+  }
+  const auto check = [&]<class T>(const Result<T>& read) {
+    if (!accepted(read)) return;
+    require(is_well_formed, "what is read is well-formed");
+    const T again =
+        required(from_cbor<T>(required(to_cbor(*read), "what was read can be written")), "what is written can be read");
+    require_same(*to_json(again), *to_json(*read), "what is written reads back the same");
+  };
+  std::vector<Error> warnings;
+  check(from_cbor<Parts>(bytes, shallow(warnings)));
+  check(from_cbor<Probe>(bytes, shallow(warnings)));
+  check(
+      from_cbor<std::variant<std::vector<float>, std::vector<std::array<std::int16_t, 2>>, std::vector<std::uint8_t>>>(
+          bytes));
+  std::ranges::for_each(warnings, check_error);
 }
 
 void unreal_text(std::string_view input) {

@@ -18,10 +18,11 @@ namespace {
 namespace fuzz = waybill::fuzz;
 using Target = void (*)(std::string_view input);
 
-constexpr std::array<std::pair<std::string_view, Target>, 13> targets{{
+constexpr std::array<std::pair<std::string_view, Target>, 14> targets{{
     {"json_strict", fuzz::json_strict},
     {"json", fuzz::json},
     {"classes", fuzz::classes},
+    {"cbor", fuzz::cbor},
     {"unreal_text", fuzz::unreal_text},
     {"unreal_header", fuzz::unreal_header},
     {"schema", fuzz::schema},

@@ -15,6 +15,7 @@ namespace waybill::fuzz {
 void json_strict(std::string_view input);
 void json(std::string_view input);
 void classes(std::string_view input);
+void cbor(std::string_view input);
 void unreal_text(std::string_view input);
 void unreal_header(std::string_view input);
 /// A schema, and then perhaps a line `---` and a document to read into each of its classes.

@@ -27,6 +27,7 @@ target_include_directories(bench_waybill PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set(contest bench_waybill bench_contest bench_workloads)
 waybill_add_benchmark(json SOURCES with_cereal.cpp with_nlohmann.cpp LIBRARIES ${contest})
 waybill_add_benchmark(model SOURCES model.cpp LIBRARIES bench_workloads waybill::json)
+waybill_add_benchmark(cbor SOURCES cbor.cpp LIBRARIES bench_workloads waybill::json)
 waybill_add_benchmark(memory SOURCES memory.cpp LIBRARIES bench_workloads waybill::json)
 
 # The contest without the peers that are slow to build and to run.

@@ -1,12 +1,6 @@
 // Copies, Values and tags, each against what it should be no slower than.
-#include <algorithm>
-#include <chrono>
-#include <stdexcept>
-
-#include <benchmark/benchmark.h>
-
+#include "json/compare.hpp"
 #include "json/described.hpp"
-#include "json/row.hpp"
 #include "json/workloads.hpp"
 
 namespace bench {
@@ -49,33 +43,6 @@ Parts<Tagged> parts_of(const VariantScene& scene) {
   };
   for (const AnyNode& node : scene.Nodes) std::visit(add, node);
   return parts;
-}
-
-void require(bool holds, const std::string& work) {
-  if (!holds) throw std::runtime_error(work + ": wrong result");
-}
-
-/// Times both in turn, and keeps the fastest round of each: whatever else the machine does can only add time.
-template <class Ours, class Theirs>
-void compare(const std::string& work, const std::string& peer, double at_most, Ours ours, Theirs theirs) {
-  const auto time = [](auto& run) {
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point start = Clock::now();
-    int runs = 0;
-    for (; Clock::now() - start < std::chrono::milliseconds(5); runs += 8) {
-      for (int i = 0; i < 8; ++i) {
-        auto result = run();
-        benchmark::DoNotOptimize(result);
-      }
-    }
-    return std::chrono::duration<double, std::nano>(Clock::now() - start).count() / runs;
-  };
-  Row row{work, "ns", time(ours), peer, time(theirs), {}, at_most};
-  for (int round = 0; round < 20; ++round) {
-    row.waybill = std::min(row.waybill, time(ours));
-    row.figure = std::min(row.figure, time(theirs));
-  }
-  print(row);
 }
 
 template <class T>

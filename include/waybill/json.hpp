@@ -2,6 +2,7 @@
 #pragma once
 
 #include <waybill/codec/any_ref.hpp>
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/convert.hpp>
 #include <waybill/codec/json_text.hpp>
 #include <waybill/core/files.hpp>

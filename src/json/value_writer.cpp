@@ -1,4 +1,5 @@
 #include "json/documents.hpp"
+#include "text/base64.hpp"
 #include "value/storage.hpp"
 
 namespace waybill::json {
@@ -24,6 +25,8 @@ WAYBILL_INLINE char* write_any(Writer& writer, char* at, const Value& value) {
     case Storage::unsigned_tag: return writer.write_wide_integer(at, Storage::bits(value));
     case Storage::double_tag: return writer.write_real(at, Storage::real(value));
     case Storage::string_tag: return writer.write_string(at, Storage::text(value));
+    case Storage::bytes_tag:
+      return put(write_base64(put(writer.room(at, base64_size(value.bytes().size())), "\""), value.bytes()), "\"");
     case Storage::array_tag: return write_array(writer, at, value);
     case Storage::object_tag: return write_object(writer, at, value);
     default: return writer.write_raw(at, Storage::text(value));

@@ -71,7 +71,7 @@ Result<bool> with_converted(Reference value, FunctionRef<bool(Reference converte
 Result<void> convert(Reference value, void* as, bool fresh = false, bool from_object = false);
 
 /// The places in `TypeState::caches`.
-enum class Cache : std::uint8_t { model, json };
+enum class Cache : std::uint8_t { model, json, cbor };
 
 inline std::atomic<const void*>& cache_of(const Type& type, Cache cache) noexcept {
   return detail::state_of(type).caches[static_cast<std::size_t>(cache)];

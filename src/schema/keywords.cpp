@@ -168,7 +168,8 @@ unsigned types_of(const Value& value) {
   switch (value.kind()) {
     case Value::Kind::null: return null_type;
     case Value::Kind::boolean: return boolean_type;
-    case Value::Kind::string: return string_type;
+    case Value::Kind::string:
+    case Value::Kind::bytes: return string_type;
     case Value::Kind::array: return array_type;
     case Value::Kind::object: return object_type;
     case Value::Kind::number: break;

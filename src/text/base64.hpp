@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,12 @@ constexpr std::size_t base64_size(std::size_t bytes) noexcept { return (bytes + 
 
 /// Writes exactly `base64_size` characters, padding included, and returns their end.
 char* write_base64(char* out, std::span<const std::byte> bytes) noexcept;
+
+inline std::string base64_of(std::span<const std::byte> bytes) {
+  std::string text(base64_size(bytes.size()), '\0');
+  write_base64(text.data(), bytes);
+  return text;
+}
 
 /// Replaces the contents of `out`, which is empty after an error. Padding is optional; line breaks and the URL
 /// alphabet are taken. Bits beyond the last whole byte must be zero.

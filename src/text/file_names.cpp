@@ -43,9 +43,14 @@ bool has_extension(const std::filesystem::path& path, std::string_view extension
   return equal_ignoring_case(path_text(path.extension()), extension);
 }
 
-bool is_named_for_lines(const std::filesystem::path& path) {
-  const std::filesystem::path plain = has_extension(path, ".gz") || has_extension(path, ".zst") ? path.stem() : path;
-  return has_extension(plain, ".jsonl") || has_extension(plain, ".ndjson");
+std::filesystem::path without_compression(const std::filesystem::path& path) {
+  return has_extension(path, ".gz") || has_extension(path, ".zst") ? path.stem() : path;
 }
+
+bool is_named_for_lines(const std::filesystem::path& path) {
+  return has_extension(without_compression(path), ".jsonl") || has_extension(without_compression(path), ".ndjson");
+}
+
+bool is_named_for_cbor(const std::filesystem::path& path) { return has_extension(without_compression(path), ".cbor"); }
 
 }  // namespace waybill

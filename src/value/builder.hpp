@@ -7,6 +7,15 @@
 
 namespace waybill::detail {
 
+inline bool has_repeats(const Member* members, std::size_t count) noexcept {
+  for (std::size_t i = 1; i < count; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (ValueStorage::same_text(members[i].key, members[j].key)) return true;
+    }
+  }
+  return false;
+}
+
 /// Builds a document from its leaves up. It holds the finished values of the containers that are still open. It owns
 /// them until they are moved out as bytes.
 class ValueBuilder {
@@ -46,6 +55,14 @@ class ValueBuilder {
     return block;
   }
 
+  /// The same for keys and values in turn. False if a key is repeated.
+  bool close_object(std::size_t start, bool may_repeat) {
+    const std::size_t count = (size() - start) / 2;
+    auto* block = static_cast<ObjectBlock*>(close(start, ValueStorage::object_tag, sizeof(ObjectBlock), count));
+    if (count > ValueStorage::most_unindexed) return ValueStorage::index_members(block);
+    return !may_repeat || count == 0 || !has_repeats(ValueStorage::members(block), count);
+  }
+
  private:
   static constexpr std::size_t inline_count = 64;
 
@@ -68,14 +85,5 @@ class ValueBuilder {
   Value* top_ = first_;
   Value* end_ = first_ + inline_count;
 };
-
-inline bool has_repeats(const Member* members, std::size_t count) noexcept {
-  for (std::size_t i = 1; i < count; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (ValueStorage::same_text(members[i].key, members[j].key)) return true;
-    }
-  }
-  return false;
-}
 
 }  // namespace waybill::detail

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/path.hpp"
+#include "text/base64.hpp"
 #include "text/numbers/number_reader.hpp"
 #include "text/text.hpp"
 #include "value/describe.hpp"
@@ -32,6 +33,7 @@ std::string describe(const Value& value) {
     case Value::Kind::string: return in_quotes(Storage::text(value));
     case Value::Kind::array: return "an array";
     case Value::Kind::object: return "an object";
+    case Value::Kind::bytes: return "a byte string";
     case Value::Kind::number: break;
   }
   if (Storage::is_numeral(value)) return shortened(Storage::text(value), 60);
@@ -44,6 +46,14 @@ std::string describe(const Value& value) {
 Result<bool> Value::get_bool() const {
   if (!is_bool()) return is_not("true or false");
   return low_ != 0;
+}
+
+Result<std::vector<std::byte>> Value::get_bytes() const {
+  std::vector<std::byte> found(bytes().begin(), bytes().end());
+  if (is_bytes()) return found;
+  if (!is_string()) return is_not("a byte string, or base64");
+  if (const Result<void> read = read_base64(Storage::text(*this), found); !read) return read.error();
+  return found;
 }
 
 Result<std::string_view> Value::get_text() const {

@@ -59,12 +59,27 @@ Value::Value(const Value& other) : Value() {
   } else if (other.is_object()) {
     *this = object();
     for (const auto [key, value] : other.members()) find_or_add(key) = value;
+  } else if (other.is_bytes()) {
+    *this = of_bytes(other.bytes());
   } else if ((other.tag() & has_block) != 0) {
     Storage::set_text(*this, Storage::text(other), Storage::is_numeral(other), nullptr);
   } else {
     low_ = other.low_;
     high_ = other.high_;
   }
+}
+
+Value Value::of_bytes(std::span<const std::byte> bytes) {
+  Block* block = detail::allocate_block(sizeof(Block) + bytes.size(), bytes.size());
+  block->size = block->capacity;
+  std::ranges::copy(bytes, reinterpret_cast<std::byte*>(Storage::characters(block)));
+  Value made;
+  Storage::set_block(made, bytes_tag, block);
+  return made;
+}
+
+std::span<const std::byte> Value::bytes() const noexcept {
+  return is_bytes() ? std::as_bytes(std::span(Storage::text(*this))) : std::span<const std::byte>();
 }
 
 Value Value::array(std::initializer_list<Value> elements) {
@@ -83,6 +98,7 @@ Value::Kind Value::kind() const noexcept {
     case string_tag: return Kind::string;
     case array_tag: return Kind::array;
     case object_tag: return Kind::object;
+    case bytes_tag: return Kind::bytes;
     default: return (tag() & 0xF0) == short_string_tag ? Kind::string : Kind::number;
   }
 }
@@ -135,7 +151,8 @@ bool Value::operator==(const Value& other) const noexcept {
     case Kind::null: return true;
     case Kind::boolean: return low_ == other.low_;
     case Kind::number: return same_number(*this, other);
-    case Kind::string: return Storage::same_text(*this, other);
+    case Kind::string:
+    case Kind::bytes: return Storage::same_text(*this, other);
     case Kind::array: return std::ranges::equal(elements(), other.elements());
     case Kind::object: return same_members(*this, other);
   }

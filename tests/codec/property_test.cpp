@@ -129,6 +129,24 @@ TEST(RandomGraphs, ComeBackAsTheyLeft) {
   EXPECT_TRUE(Entity::alive.empty());
 }
 
+TEST(RandomGraphs, ComeBackFromCborAndFromValues) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    Dice dice(seed);
+    const Graph graph = random_graph(dice);
+    const std::vector<std::byte> bytes =
+        to_cbor(graph, {.naming = seed % 3 == 0 ? Naming::pascal : Naming::declared}).value();
+    Buffer text;
+    for (const Result<Graph>& read :
+         {from_cbor<Graph>(bytes, {.strict = seed % 3 == 1}), from_json<Graph>(cbor_to_json(bytes, text).value()),
+          from_value<Graph>(to_value(graph).value())}) {
+      ASSERT_TRUE(succeeds(read)) << "seed " << seed << ": " << json(graph);
+      ASSERT_TRUE(Twins().match(graph, *read)) << "seed " << seed << ":\n" << json(graph) << "\n" << json(*read);
+    }
+    break_cycles();
+  }
+  EXPECT_TRUE(Entity::alive.empty());
+}
+
 TEST(RandomGraphs, ThatAreDamagedLeakNothing) {
   int refused = 0;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {

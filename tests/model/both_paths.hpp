@@ -1,4 +1,4 @@
-// Each document is read from text and from a Value, since a rule must not depend on the format.
+// Each document is read from text, from a Value and from CBOR, since a rule must not depend on the format.
 #pragma once
 
 #include "support/objects.hpp"
@@ -17,7 +17,11 @@ std::string taken(std::string_view text, const ReadOptions& options = {}) {
   const std::string outcome = outcome_of(read);
   EXPECT_EQ(outcome_of(from_json<T>(text, options)), outcome) << "the second time";
   EXPECT_EQ(outcome_of(from_value<T>(from_json<Value>(text).value(), options)), outcome) << "from a Value";
+  Buffer out;
+  const Result<T> twin = from_cbor<T>(json_to_cbor(text, out).value(), options);
+  EXPECT_EQ(twin ? json(*twin) : "refused", read ? outcome : "refused") << "from CBOR";
   if (read) {
+    EXPECT_EQ(through_cbor(*read, {}), outcome) << "through CBOR";
     EXPECT_EQ(to_value(*read).value(), from_json<Value>(outcome).value()) << "to a Value";
   }
   return outcome;
@@ -30,6 +34,10 @@ testing::AssertionResult is_refused(std::string_view text, ErrorCode code,
   for (int round = 0; round < 2; ++round) {
     if (testing::AssertionResult result = fails(from_json<T>(text, options), code, parts); !result) return result;
   }
+  Buffer out;
+  if (testing::AssertionResult result = fails(from_cbor<T>(json_to_cbor(text, out).value(), options), code, parts);
+      !result)
+    return result << " (from CBOR)";
   return fails(from_value<T>(from_json<Value>(text).value(), options), code, parts) << " (from a Value)";
 }
 

@@ -28,7 +28,7 @@ class MemberRange;
 /// invalidates no reference. Adding to an array invalidates references to its elements, as in a `std::vector`.
 class WAYBILL_API Value {
  public:
-  enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
+  enum class Kind : std::uint8_t { null, boolean, number, string, array, object, bytes };
 
   constexpr Value() noexcept = default;
   constexpr Value(std::nullptr_t) noexcept {}
@@ -46,6 +46,8 @@ class WAYBILL_API Value {
   Value(const std::vector<T>& elements) : Value(array()) {
     for (const T& element : elements) push_back(element);
   }
+  /// A byte string of CBOR's. In JSON it is base64.
+  static Value of_bytes(std::span<const std::byte> bytes);
   static Value array(std::initializer_list<Value> elements = {});
   static Value object(std::initializer_list<std::pair<std::string_view, Value>> members = {});
 
@@ -71,6 +73,9 @@ class WAYBILL_API Value {
   [[nodiscard]] bool is_string() const noexcept { return kind() == Kind::string; }
   [[nodiscard]] bool is_array() const noexcept { return tag() == array_tag; }
   [[nodiscard]] bool is_object() const noexcept { return tag() == object_tag; }
+  [[nodiscard]] bool is_bytes() const noexcept { return tag() == bytes_tag; }
+  /// Empty unless this is a byte string.
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept;
 
   /// This value as a `bool`, a number, a `std::string`, a `std::string_view`, a `Value`, or a `std::vector` of those.
   /// What does not fit without loss is an error.
@@ -151,6 +156,7 @@ class WAYBILL_API Value {
     numeral_tag,
     array_tag,
     object_tag,
+    bytes_tag,
   };
   static constexpr int tag_shift = 56;
 
@@ -168,6 +174,7 @@ class WAYBILL_API Value {
 
   [[nodiscard]] Result<bool> get_bool() const;
   [[nodiscard]] Result<std::string_view> get_text() const;
+  [[nodiscard]] Result<std::vector<std::byte>> get_bytes() const;
   /// The bits of the two's complement.
   [[nodiscard]] Result<std::uint64_t> get_integer(std::int64_t lowest, std::uint64_t highest) const;
   [[nodiscard]] Result<double> get_real(bool single) const;
@@ -241,6 +248,8 @@ Result<T> Value::get() const {
     return *this;
   } else if constexpr (std::is_same_v<T, bool>) {
     return get_bool();
+  } else if constexpr (std::is_same_v<T, std::vector<std::byte>>) {
+    return get_bytes();
   } else if constexpr (std::is_integral_v<T>) {
     return cast<T>(get_integer((std::numeric_limits<T>::min)(), (std::numeric_limits<T>::max)()));
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -251,6 +260,10 @@ Result<T> Value::get() const {
     static_assert(
         requires { requires std::is_same_v<T, std::vector<typename T::value_type>>; },
         "Value::get gives numbers, booleans, strings and vectors: for other types, use waybill::from_value");
+    if constexpr (std::is_same_v<T, std::vector<std::uint8_t>>) {
+      const auto* first = reinterpret_cast<const std::uint8_t*>(bytes().data());
+      if (is_bytes()) return T(first, first + bytes().size());
+    }
     if (!is_array()) return is_not("an array");
     T list;
     for (std::size_t index = 0; index < size(); ++index) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "codec/json/step.hpp"
+#include "codec/step.hpp"
 #include "json/writer.hpp"
 
 namespace waybill::codec {

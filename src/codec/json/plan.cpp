@@ -13,15 +13,6 @@ std::string as_json(std::string_view text) {
   return end != nullptr ? std::string(std::as_const(buffer).data(), end) : "\"\"";
 }
 
-Step step_for(const FieldInfo& field) {
-  const bool is_direct =
-      field.reach.hops.empty() && !field.optional_key && !(field.refuses_null && model::takes_null(*field.type));
-  return {.type = field.type,
-          .field = &field,
-          .offset = static_cast<std::uint32_t>(field.reach.offset),
-          .action = is_direct ? action_for(*field.type) : Action::indirect};
-}
-
 std::shared_ptr<Plan> make_plan(const model::Keys& keys, bool has_declared_keys) {
   auto made = std::make_shared<Plan>();
   Plan& plan = *made;

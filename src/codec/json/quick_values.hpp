@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "codec/json/step.hpp"
+#include "codec/step.hpp"
 #include "text/numbers/number_reader.hpp"
 
 namespace waybill::codec {

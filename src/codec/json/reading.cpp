@@ -1,12 +1,12 @@
 // The calls that read: from text, files and messages.
 #include <algorithm>
-#include <cstdio>
 
+#include "codec/files.hpp"
 #include "codec/json/decoder.hpp"
 #include "codec/message.hpp"
-#include "core/files.hpp"
 #include "json/documents.hpp"
 #include "model/read/header.hpp"
+#include "text/file_names.hpp"
 
 namespace waybill {
 namespace {
@@ -36,22 +36,6 @@ bool is_indented_document(std::string_view text) {
   return reader.finish(after) && std::find(first, after, '\n') != after;
 }
 
-Result<void> load_text(std::string_view text, const std::filesystem::path& path, Reference object, Into into,
-                       const ReadOptions& options) {
-  const auto read_into = [&](Reference target, Into how, bool lines) {
-    Decoder decoder(options);
-    return report(decoder, decoder.read_document(text, target, how, lines), options, path_text(path));
-  };
-  const bool lines = is_named_for_lines(path);
-  if (!lines || object.type->kind() != Type::Kind::value || is_indented_document(text))
-    return read_into(object, into, lines);
-  std::vector<Value> rows;
-  if (const Result<void> read = read_into(detail::reference_to(rows), Into::fresh, true); !read) return read;
-  Value& list = detail::as<Value>(object.address) = Value::array();
-  for (Value& row : rows) list.push_back(std::move(row));
-  return {};
-}
-
 /// The name in an object's header, or in a key that names its class.
 std::optional<std::string_view> name_in(Decoder& decoder, std::string_view text, const model::Expected& expected) {
   const char* at = decoder.start(text);
@@ -68,17 +52,20 @@ Result<void> detail::read_from(std::string_view text, Reference object, Into int
   return outcome(decoder, decoder.read_document(text, object, into), options);
 }
 
-Result<void> detail::read_from(const std::filesystem::path* path, Reference object, Into into,
-                               const ReadOptions& options) {
-  Buffer text;
-  if (const Result<void> read = read_file(*path, text, options.max_file); !read) return read;
-  if (options.warnings != nullptr) return load_text(text.view(), *path, object, into, options);
-  std::vector<Error> warnings;
-  ReadOptions heard = options;
-  heard.warnings = &warnings;
-  Result<void> read = load_text(text.view(), *path, object, into, heard);
-  for (const Error& warning : warnings) std::fprintf(stderr, "waybill: warning: %s\n", warning.message().c_str());
-  return read;
+Result<void> codec::read_json_file(std::string_view text, const std::filesystem::path& path, Reference object,
+                                   Into into, const ReadOptions& options) {
+  const auto read_into = [&](Reference target, Into how, bool lines) {
+    Decoder decoder(options);
+    return report(decoder, decoder.read_document(text, target, how, lines), options, path_text(path));
+  };
+  const bool lines = is_named_for_lines(path);
+  if (!lines || object.type->kind() != Type::Kind::value || is_indented_document(text))
+    return read_into(object, into, lines);
+  std::vector<Value> rows;
+  if (const Result<void> read = read_into(detail::reference_to(rows), Into::fresh, true); !read) return read;
+  Value& list = detail::as<Value>(object.address) = Value::array();
+  for (Value& row : rows) list.push_back(std::move(row));
+  return {};
 }
 
 std::optional<std::string_view> codec::class_name_in(std::string_view text, std::string& storage,

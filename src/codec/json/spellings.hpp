@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/json/step.hpp"
+#include "codec/step.hpp"
 #include "model/keys.hpp"
 
 namespace waybill::codec {

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "codec/json/step.hpp"
+#include "codec/step.hpp"
 
 namespace waybill::codec {
 

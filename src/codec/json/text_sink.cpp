@@ -23,7 +23,7 @@ void TextSink::integer(std::int64_t number) { at = write_number(next(), number);
 void TextSink::integer(std::uint64_t number) { at = write_number(next(), number); }
 bool TextSink::real(float number) { return move_to(encoder_->write_real(next(), number)); }
 bool TextSink::real(double number) { return move_to(encoder_->write_real(next(), number)); }
-void TextSink::numeral(std::string_view text) { at = encoder_->write_raw(next(), text); }
+bool TextSink::numeral(std::string_view text) { return move_to(encoder_->write_raw(next(), text)); }
 bool TextSink::string(std::string_view text) { return move_to(encoder_->write_string(next(), text)); }
 
 void TextSink::bytes(std::span<const std::byte> data) {
@@ -73,7 +73,7 @@ void TextSink::wrap(std::size_t mark, std::optional<std::size_t> index) {
   at = put(at + opening.size(), "}");
 }
 
-void TextSink::add_fraction() { at = put(at, ".0"); }
+bool TextSink::add_fraction() { return move_to(put(at, ".0")); }
 
 void TextSink::restart() { at = encoder_->restart(); }
 

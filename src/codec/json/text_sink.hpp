@@ -18,7 +18,7 @@ class TextSink final : public model::Sink {
   void integer(std::uint64_t number) override;
   bool real(float number) override;
   bool real(double number) override;
-  void numeral(std::string_view text) override;
+  bool numeral(std::string_view text) override;
   bool string(std::string_view text) override;
   void bytes(std::span<const std::byte> data) override;
   bool open(model::Shape shape) override;
@@ -29,7 +29,7 @@ class TextSink final : public model::Sink {
   std::size_t mark() override;
   [[nodiscard]] model::Lead lead_since(std::size_t mark) const override;
   void wrap(std::size_t mark, std::optional<std::size_t> index) override;
-  void add_fraction() override;
+  bool add_fraction() override;
   void restart() override;
 
   bool write(model::Writing& writing, const Type& type, const void* value) override;

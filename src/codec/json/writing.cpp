@@ -1,11 +1,9 @@
 // The calls that write: to text, files and messages.
-#include <waybill/core/files.hpp>
-
+#include "codec/files.hpp"
 #include "codec/json/encoder.hpp"
 #include "codec/message.hpp"
 #include "json/documents.hpp"
 #include "reflect/instances.hpp"
-#include "text/file_names.hpp"
 
 namespace waybill {
 namespace {
@@ -54,20 +52,16 @@ Result<std::string> detail::write_json(Reference object, const WriteOptions& opt
   return std::string(*text);
 }
 
-Result<void> detail::write_file(Reference object, const std::filesystem::path& path, const SaveOptions& options) {
-  Buffer out;
-  const bool lines = is_named_for_lines(path);
-  const WriteOptions writing{options.pretty && !lines, options.envelope,  options.naming, options.dialect,
-                             options.line_ending,      options.max_depth, options.tag};
-  if (const Result<std::string_view> text = write_json(object, out, writing); !text)
-    return text.error().in(path_text(path));
+Result<void> codec::write_json_file(Reference object, bool lines, Buffer& out, WriteOptions options) {
+  options.pretty = options.pretty && !lines;
+  if (const Result<std::string_view> text = detail::write_json(object, out, options); !text) return text.error();
   const bool crlf = options.line_ending == LineEnding::crlf;
   if (lines && can_be_lines(*object.type, out.view())) {
     json::break_into_lines(out, crlf);
   } else if (lines || (options.pretty && options.dialect != Dialect::unreal)) {
     out.append(crlf ? "\r\n" : "\n");
   }
-  return save_bytes(out.view(), path);
+  return {};
 }
 
 Result<void> codec::encode_message(Reference object, Buffer& out, const WriteOptions& options) {

@@ -61,25 +61,7 @@ Position read_bytes(Reading& reading, Position at, const Type& type, void* list)
     return reading.fail(at, ErrorCode::ambiguous,
                         concat(reading.shown(at), " could be base64 or digits; write an array of numbers"));
   }
-  if (form_of(type) == Form::fixed_array) {
-    const std::size_t size = table_of(type).size;
-    if (bytes.size() != size)
-      return reading.fail(at, ErrorCode::out_of_range, concat("expected ", size, " bytes, found ", bytes.size()));
-    std::memcpy(list, bytes.data(), size);
-    return after;
-  }
-  const auto& operations = operations_of<ListOperations>(type);
-  operations.clear(type, list);
-  if (!reading.charge(at, bytes.size())) return nullptr;
-  if (operations.append_run != nullptr) return operations.append_run(type, list, {bytes.data(), bytes.size()}), after;
-  if (operations.make_room != nullptr && !operations.make_room(list, bytes.size()))
-    return too_many(reading, at, type, bytes.size());
-  for (std::byte byte : bytes) {
-    void* added = operations.append(type, list, &byte);
-    if (!operations.sealed) store(added, byte);
-  }
-  if (operations.finish != nullptr) operations.finish(list);
-  return after;
+  return store_bytes(reading, at, {&type, list}, bytes) ? after : nullptr;
 }
 
 /// Bytes in base64, or {"$id":...,"$values":[...]} as .NET writes a list.
@@ -107,6 +89,34 @@ Position read_wrapped_list(Reading& reading, Position at, const Type& type, void
 }
 
 }  // namespace
+
+bool holds_bytes(const Type& type) noexcept {
+  return type.kind() == Type::Kind::array &&
+         (form_of(element_of(type)) == Form::byte || form_of(element_of(type)) == Form::uint8);
+}
+
+bool store_bytes(Reading& reading, Position at, Reference list, std::span<const std::byte> bytes) {
+  const Type& type = *list.type;
+  if (form_of(type) == Form::fixed_array) {
+    const std::size_t size = table_of(type).size;
+    if (bytes.size() == size) return std::memcpy(list.address, bytes.data(), size), true;
+    return reading.fail(at, ErrorCode::out_of_range, concat("expected ", size, " bytes, found ", bytes.size())) !=
+           nullptr;
+  }
+  const auto& operations = operations_of<ListOperations>(type);
+  operations.clear(type, list.address);
+  if (!reading.charge(at, bytes.size())) return false;
+  if (operations.append_run != nullptr)
+    return operations.append_run(type, list.address, {bytes.data(), bytes.size()}), true;
+  if (operations.make_room != nullptr && !operations.make_room(list.address, bytes.size()))
+    return too_many(reading, at, type, bytes.size()) != nullptr;
+  for (std::byte byte : bytes) {
+    void* added = operations.append(type, list.address, &byte);
+    if (!operations.sealed) store(added, byte);
+  }
+  if (operations.finish != nullptr) operations.finish(list.address);
+  return true;
+}
 
 bool will_be_copied(Reading& reading, const Type& element) {
   if (is_scalar(element) || reading.graph() == nullptr) return false;

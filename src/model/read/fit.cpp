@@ -17,20 +17,13 @@ constexpr Fit impossible{.impossible = true};
 
 Fit fit(Reading& reading, Position at, const Type& type);
 
-std::size_t significant_digits(std::string_view number) {
-  number = number.substr(0, number.find_first_of("eE"));
-  const std::size_t first = number.find_first_of("123456789");
-  if (first == std::string_view::npos) return 0;
-  return static_cast<std::size_t>(
-      std::ranges::count_if(number.substr(first, number.find_last_of("123456789") + 1 - first), is_digit));
-}
-
 /// Whether the floating-point number that was read from `number` would be written as another.
 unsigned rounding_of(std::string_view number, const Type& type, const void* value) {
   double wide = 0;
   if (form_of(type) == Form::long_double || read_number(number.data(), number.data() + number.size(), wide) == nullptr)
     return 0;
-  if (form_of(type) == Form::float32 && Value(load<float>(value)) != Value(wide)) return Fit::rounded_to_float;
+  if (form_of(type) == Form::float32 && load<float>(value) != wide && Value(load<float>(value)) != Value(wide))
+    return Fit::rounded_to_float;
   bool negative = false;
   std::uint64_t magnitude = 0;
   if (significant_digits(number) > 17) return Fit::rounded;

@@ -22,6 +22,10 @@ Position read_element(Reading& reading, Position at, const Type& container, Refe
 bool admits(Reading& reading, Position at, const Type& container, const Type& element);
 /// Whether the elements of a container move with it: it is inside a class whose move is a copy.
 bool will_be_copied(Reading& reading, const Type& element);
+/// Whether it is a list or an array of `std::byte` or `uint8_t`.
+bool holds_bytes(const Type& type) noexcept;
+/// Fills such a list. False on a fault.
+bool store_bytes(Reading& reading, Position at, Reference list, std::span<const std::byte> bytes);
 Position read_fixed(Reading& reading, Position at, const Type& type, void* value);
 Position read_map(Reading& reading, Position at, const Type& type, void* map);
 /// Whether the value is a string of a few digits, as .NET's ids and ours are.

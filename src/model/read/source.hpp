@@ -25,6 +25,9 @@ struct Scalar {
   bool rounded = false;
 };
 
+/// For a format that holds numbers in binary. The scalar's text lies in `storage`.
+void describe_real(double real, Scalar& scalar, std::string& storage);
+
 /// Whether something around an object, or a key of it, has said which class it is.
 enum class Named : bool { no, yes };
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <unordered_set>
 
 #include "core/path.hpp"
 #include "model/read/forms.hpp"
 #include "model/read/header.hpp"
+#include "model/read/noting_source.hpp"
+#include "text/base64.hpp"
 #include "text/numbers/number_reader.hpp"
 #include "text/numbers/number_writer.hpp"
 #include "value/describe.hpp"
@@ -34,10 +35,7 @@ bool any_within(const Value& value, std::size_t depth, bool beyond, bool (*is_wa
 /// Finds the paths of some values and keys in one walk through a document.
 class PathFinder {
  public:
-  explicit PathFinder(const std::unordered_set<Position>& hidden) noexcept : hidden_(&hidden) {}
-
-  void want(Position at) { paths_[at]; }
-  [[nodiscard]] Error placed(Position at, const Error& error) const { return within_path(paths_.at(at), error); }
+  PathFinder(const NotingSource& source, NotingSource::Paths& paths) noexcept : source_(&source), paths_(&paths) {}
 
   void walk(const Value& value, std::size_t depth) {
     note(value);
@@ -50,7 +48,7 @@ class PathFinder {
         continue;
       }
       const detail::Member& member = Storage::member(Storage::object_block(value), i);
-      if (!hidden_->contains(position_of(member.value))) extend_path(path_, key_step(Storage::text(member.key)));
+      if (!source_->is_hidden(position_of(member.value))) extend_path(path_, key_step(Storage::text(member.key)));
       note(member.key);
       walk(member.value, depth - 1);
     }
@@ -58,24 +56,22 @@ class PathFinder {
 
  private:
   void note(const Value& value) {
-    if (const auto wanted = paths_.find(position_of(value)); wanted != paths_.end()) wanted->second = path_;
+    if (const auto wanted = paths_->find(position_of(value)); wanted != paths_->end()) wanted->second = path_;
   }
 
-  const std::unordered_set<Position>* hidden_;
-  std::unordered_map<Position, std::string> paths_;
+  const NotingSource* source_;
+  NotingSource::Paths* paths_;
   std::string path_;
 };
 
-class ValueSource final : public Source {
+class ValueSource final : public NotingSource {
  public:
-  static constexpr std::size_t most_warnings = 1000;
-
   ValueSource(const Value& root, const ReadOptions& options, const Units* units) noexcept
-      : root_(&root), options_(&options), units_(units), depth_left_(options.max_depth) {}
+      : NotingSource(options), root_(&root), units_(units), depth_left_(options.max_depth) {}
   /// A document of the reader's own, which stands for the value at `place` in another.
   ValueSource(Value& root, const Reading& reading, Position place) noexcept
-      : root_(&root),
-        options_(reading.options),
+      : NotingSource(*reading.options),
+        root_(&root),
         outer_(reading.source),
         place_(place),
         depth_left_(reading.source->depth_left()) {}
@@ -85,7 +81,8 @@ class ValueSource final : public Source {
     switch (value.kind()) {
       case Value::Kind::null: return null_shape;
       case Value::Kind::boolean: return boolean_shape;
-      case Value::Kind::string: return string_shape;
+      case Value::Kind::string:
+      case Value::Kind::bytes: return string_shape;
       case Value::Kind::array: return array_shape;
       case Value::Kind::object: return object_shape;
       case Value::Kind::number: break;
@@ -103,19 +100,11 @@ class ValueSource final : public Source {
       case Storage::null_tag:
       case Storage::array_tag:
       case Storage::object_tag: break;
+      case Storage::bytes_tag: scalar.text = text_ = base64_of(value.bytes()); break;
       case Storage::bool_tag: scalar.truth = Storage::bits(value) != 0; break;
       case Storage::signed_tag: spell(static_cast<std::int64_t>(Storage::bits(value))); break;
       case Storage::unsigned_tag: spell(Storage::bits(value)); break;
-      case Storage::double_tag: {
-        if (!std::isfinite(Storage::real(value))) return scalar.not_finite = Storage::real(value), at;
-        spell(Storage::real(value));
-        bool negative = false;
-        std::uint64_t magnitude = 0;
-        scalar.rounded = std::abs(Storage::real(value)) >= 0x1p53 &&
-                         whole_number(scalar.text, negative, magnitude) == Whole::yes &&
-                         !detail::is_sure_integer(magnitude);
-        break;
-      }
+      case Storage::double_tag: describe_real(Storage::real(value), scalar, text_); break;
       default: scalar.text = Storage::text(value);
     }
     return at;
@@ -169,11 +158,13 @@ class ValueSource final : public Source {
       const bool negative = static_cast<std::int64_t>(bits) < 0;
       if (store_if_fits(type, value, negative, negative ? 0 - bits : bits)) return at;
     }
+    if (given.is_bytes() && holds_bytes(type))
+      return store_bytes(reading, at, {&type, value}, given.bytes()) ? at : nullptr;
     return model::read(reading, at, type, value);
   }
 
   bool may_have_references() override {
-    return any_within(*root_, options_->max_depth, false, [](const Value& value) { return value.contains("$ref"); });
+    return any_within(*root_, options().max_depth, false, [](const Value& value) { return value.contains("$ref"); });
   }
   Value* editable(Position at) override { return outer_ != nullptr ? const_cast<Value*>(&value_at(at)) : nullptr; }
   [[nodiscard]] const detail::Period* unit_at(Position at) const override {
@@ -183,66 +174,44 @@ class ValueSource final : public Source {
   }
   [[nodiscard]] std::size_t depth_left() const override { return depth_left_; }
 
-  Position fail(Position at, const Error& cause) override { return fault_.emplace(at, cause), nullptr; }
-  Position mismatch(Position at, std::string_view expected) override {
-    return fail(at, {ErrorCode::type_mismatch, concat("expected ", expected, ", found ", shown(at))});
-  }
-  [[nodiscard]] ErrorCode fault_code() const override { return fault_->second.code(); }
   [[nodiscard]] std::string shown(Position at) const override { return describe(value_at(at)); }
-  bool takes_warning() override {
-    if (options_->warnings == nullptr) return false;
-    return warnings_.size() < most_warnings || (++dropped_, false);
+  Position keep_place(Position at) override {
+    return NotingSource::keep_place(at), outer_ != nullptr ? outer_->keep_place(place_) : at;
   }
-  void warn(Position at, const Error& warning) override { ++noted_, warnings_.emplace_back(at, warning); }
-  void forget_warnings() override { warnings_.clear(), dropped_ = 0; }
-  void hide_key_of(Position at) override { hidden_.insert(at); }
-  Position keep_place(Position at) override { return ++noted_, outer_ != nullptr ? outer_->keep_place(place_) : at; }
-  [[nodiscard]] std::size_t places_noted() const override { return noted_; }
-
-  /// Gives the fault, if there was one, and each warning, with their paths. Those that were only counted come last.
-  Result<void> report(bool succeeded, FunctionRef<void(const Error&)> take_warning) const {
-    if (succeeded && warnings_.empty()) return {};
-    PathFinder paths(hidden_);
-    if (!succeeded) paths.want(fault_->first);
-    for (const auto& [at, warning] : warnings_) paths.want(at);
-    paths.walk(*root_, options_->max_depth + 1);
-    for (const auto& [at, warning] : warnings_) take_warning(paths.placed(at, warning));
-    return succeeded ? Result<void>() : paths.placed(fault_->first, fault_->second);
-  }
-  [[nodiscard]] std::size_t warnings_dropped() const noexcept { return dropped_; }
 
  private:
-  Position too_deep(Position at) {
-    return fail(at, {ErrorCode::limit,
-                     concat("the nesting is deeper than ", options_->max_depth, " levels (limit: max_depth)")});
-  }
+  void find_paths(Paths& paths) override { PathFinder(*this, paths).walk(*root_, options().max_depth + 1); }
 
   const Value* root_;
-  const ReadOptions* options_;
   const Units* units_ = nullptr;
   Source* outer_ = nullptr;
   Position place_ = nullptr;
   std::size_t depth_left_;
   std::array<char, number_room> digits_{};
-  std::optional<std::pair<Position, Error>> fault_;
-  std::vector<std::pair<Position, Error>> warnings_;
-  std::size_t dropped_ = 0;
-  std::size_t noted_ = 0;
-  std::unordered_set<Position> hidden_;
+  std::string text_;
 };
 
 }  // namespace
+
+void describe_real(double real, Scalar& scalar, std::string& storage) {
+  if (!std::isfinite(real)) {
+    scalar.not_finite = real;
+    return;
+  }
+  std::array<char, number_room> digits{};
+  scalar.text = storage.assign(digits.data(), write_number(digits.data(), real));
+  bool negative = false;
+  std::uint64_t magnitude = 0;
+  scalar.rounded = std::abs(real) >= 0x1p53 && whole_number(scalar.text, negative, magnitude) == Whole::yes &&
+                   !detail::is_sure_integer(magnitude);
+}
 
 bool read_instead(Reading& reading, Position place, Value& text, FunctionRef<Position(Position)> read) {
   Source& outer = *reading.source;
   const auto inner = std::make_unique<ValueSource>(text, reading, place);
   const Scoped source(reading.source, inner.get());
   const Scoped fits(reading.fits, nullptr);
-  const Result<void> outcome = inner->report(read(position_of(text)) != nullptr, [&](const Error& warning) {
-    if (outer.takes_warning()) outer.warn(place, warning);
-  });
-  for (std::size_t i = 0; i < inner->warnings_dropped(); ++i) outer.takes_warning();
-  return outcome || outer.fail(place, outcome.error()) != nullptr;
+  return inner->report_to(outer, place, read(position_of(text)) != nullptr);
 }
 
 Result<void> read_value_document(const Value& document, Reference object, Into into, const ReadOptions& options,
@@ -250,11 +219,7 @@ Result<void> read_value_document(const Value& document, Reference object, Into i
   ValueSource source(document, options, units);
   Reading reading(source, options);
   reading.set_budget(0);
-  const bool succeeded = read_document(reading, position_of(document), object, into);
-  Result<void> outcome = source.report(succeeded, [&](const Error& warning) { options.warnings->push_back(warning); });
-  if (source.warnings_dropped() != 0)
-    options.warnings->emplace_back(ErrorCode::limit, concat("and ", source.warnings_dropped(), " more warnings"));
-  return outcome;
+  return source.report(read_document(reading, position_of(document), object, into));
 }
 
 std::optional<Envelopment> envelope_in(const Value& document, const Type* declared, const ReadOptions& options) {

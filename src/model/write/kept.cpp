@@ -29,12 +29,13 @@ bool write_scalar_value(Writing& writing, const Value& value) {
   switch (Storage::tag(value)) {
     case Storage::null_tag: return writing.sink->null(), true;
     case Storage::bool_tag: return writing.sink->boolean(bits != 0), true;
+    case Storage::bytes_tag: return writing.sink->bytes(value.bytes()), true;
     case Storage::signed_tag: return write(writing, type_of<std::int64_t>(), &bits);
     case Storage::unsigned_tag: return write(writing, type_of<std::uint64_t>(), &bits);
     case Storage::double_tag: return write(writing, type_of<double>(), &bits);
     default:
       return value.is_string() ? writing.sink->string(Storage::text(value))
-                               : (writing.sink->numeral(Storage::text(value)), true);
+                               : writing.sink->numeral(Storage::text(value));
   }
 }
 

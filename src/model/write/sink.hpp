@@ -21,6 +21,9 @@ struct Lead {
   std::string_view first_key{};
 };
 
+/// The fault of a string whose byte at `invalid` is no part of UTF-8.
+Error not_utf8(std::string_view text, std::size_t invalid);
+
 class Sink {
  public:
   Sink() = default;
@@ -34,7 +37,9 @@ class Sink {
   virtual bool real(float number) = 0;
   virtual bool real(double number) = 0;
   /// A number as JSON spells it, which a double may not hold.
-  virtual void numeral(std::string_view text) = 0;
+  virtual bool numeral(std::string_view text) = 0;
+  /// The same for a number of which each digit counts.
+  virtual bool long_double(std::string_view text) { return numeral(text); }
   /// Invalid UTF-8 is a fault.
   virtual bool string(std::string_view text) = 0;
   virtual void bytes(std::span<const std::byte> data) = 0;
@@ -50,8 +55,8 @@ class Sink {
   [[nodiscard]] virtual Lead lead_since(std::size_t mark) const = 0;
   /// Makes it {"$value":...}, or {"$index":...,"$value":...}.
   virtual void wrap(std::size_t mark, std::optional<std::size_t> index) = 0;
-  /// Makes a floating-point number that looks like an integer look like what it is.
-  virtual void add_fraction() = 0;
+  /// Makes a floating-point number that looks like an integer look like what it is. False if it cannot.
+  virtual bool add_fraction() = 0;
   /// Forgets all that has been written, and any fault.
   virtual void restart() = 0;
 

@@ -43,19 +43,14 @@ class ValueSink final : public Sink {
     if (is_small_whole(number, 0x1p53)) return integer(static_cast<std::int64_t>(number)), true;
     return Storage::set(values_.push(), Storage::double_tag, std::bit_cast<std::uint64_t>(number)), true;
   }
-  void numeral(std::string_view text) override { values_.push() = detail::number_from(text); }
+  bool numeral(std::string_view text) override { return values_.push() = detail::number_from(text), true; }
   bool string(std::string_view text) override {
     if (const std::size_t invalid = find_invalid_utf8(text); invalid != std::string_view::npos) {
-      return fail({ErrorCode::encoding, concat("the string ", in_quotes(text), " is not valid UTF-8 at byte ", invalid,
-                                               "; keep other data in a vector of std::byte")});
+      return fail(not_utf8(text, invalid));
     }
     return push_text(text), true;
   }
-  void bytes(std::span<const std::byte> data) override {
-    std::string text(base64_size(data.size()), '\0');
-    write_base64(text.data(), data);
-    push_text(text);
-  }
+  void bytes(std::span<const std::byte> data) override { push_text(base64_of(data)); }
 
   bool open(Shape /*shape*/) override { return enter() && (starts_.push_back(values_.size()), true); }
   bool close(Shape shape) override {
@@ -64,7 +59,8 @@ class ValueSink final : public Sink {
     --depth_;
     if (shape == array_shape)
       return values_.close(start, Storage::array_tag, sizeof(detail::Block), values_.size() - start), true;
-    return close_object(start, true) || fail({ErrorCode::repeated_key, "two keys of this map are written alike"});
+    return values_.close_object(start, true) ||
+           fail({ErrorCode::repeated_key, "two keys of this map are written alike"});
   }
   bool key(std::string_view text) override {
     return marks_units_ && has_unit(text) ? (push_text(text), true) : string(text);
@@ -87,9 +83,10 @@ class ValueSink final : public Sink {
     wrapper["$value"] = std::move(*values_.at(mark));
     *values_.at(mark) = std::move(wrapper);
   }
-  void add_fraction() override {
+  bool add_fraction() override {
     Value& number = *values_.at(values_.size() - 1);
     if (number.is_integer()) number = *number.get<double>();
+    return Storage::tag(number) == Storage::double_tag;
   }
   void restart() override {
     std::destroy(values_.at(0), values_.at(values_.size()));
@@ -137,7 +134,7 @@ class ValueSink final : public Sink {
       if (!write(writing, *field.type, field.reach.from(object))) return failed_in(field.key);
       ++key;
     }
-    return --depth_, close_object(start, false);
+    return --depth_, values_.close_object(start, false);
   }
 
   bool fail(const Error& error) override { return error_ = error, false; }
@@ -163,15 +160,6 @@ class ValueSink final : public Sink {
   bool enter() {
     if (depth_ < max_depth_) return ++depth_ != 0;
     return fail({ErrorCode::limit, concat("the nesting is deeper than ", max_depth_, " levels (limit: max_depth)")});
-  }
-
-  /// False if a key is repeated.
-  bool close_object(std::size_t start, bool may_repeat) {
-    const std::size_t count = (values_.size() - start) / 2;
-    auto* block = static_cast<detail::ObjectBlock*>(
-        values_.close(start, Storage::object_tag, sizeof(detail::ObjectBlock), count));
-    if (count > Storage::most_unindexed) return Storage::index_members(block);
-    return !may_repeat || count == 0 || !detail::has_repeats(Storage::members(block), count);
   }
 
   bool write_run(Writing& writing, const Type& element, detail::Run run) {
@@ -225,6 +213,11 @@ void take_units(Value& value, Units& units) {
 }
 
 }  // namespace
+
+Error not_utf8(std::string_view text, std::size_t invalid) {
+  return {ErrorCode::encoding, concat("the string ", in_quotes(text), " is not valid UTF-8 at byte ", invalid,
+                                      "; keep other data in a vector of std::byte")};
+}
 
 std::string_view not_finite_name(double number) noexcept {
   if (std::isnan(number)) return "NaN";

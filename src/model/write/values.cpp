@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "model/read/forms.hpp"
 #include "model/ticks.hpp"
 #include "model/write/value_sink.hpp"
 #include "model/write/writing.hpp"
@@ -31,8 +32,7 @@ bool write_real(Writing& writing, Real number) {
 bool write_long_double(Writing& writing, long double number) {
   if (!std::isfinite(number)) return write_real(writing, static_cast<double>(number));
   std::array<char, 64> text{};
-  writing.sink->numeral({text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr});
-  return true;
+  return writing.sink->long_double({text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr});
 }
 
 /// `Read|Write`, or nothing if some bit has no name.
@@ -90,7 +90,7 @@ bool write_duration(Writing& writing, const Type& type, const void* count) {
   const std::string text = writing.marks_units ? key_text(number).value_or("") : "";
   // What is not finite needs no unit.
   if (text.empty() || !is_digit(text.back())) return writing.write(number);
-  return writing.sink->numeral(with_unit(text, operations_of<detail::Period>(type))), true;
+  return writing.sink->numeral(with_unit(text, operations_of<detail::Period>(type)));
 }
 
 // A time that ISO 8601 cannot hold exactly is written as its count, like a duration.
@@ -125,6 +125,10 @@ bool write_elements(Writing& writing, Reference list) {
   return written ? sink.close(array_shape) : sink.failed_in(index);
 }
 
+bool is_like_id(Reference value) {
+  return may_be_string(*value.type) && is_serial_number(key_text(value).value_or(""));
+}
+
 bool write_variant(Writing& writing, const Type& type, const void* variant) {
   std::size_t index = 0;
   void* held = const_cast<void*>(operations_of<detail::VariantOperations>(type).get(variant, index));
@@ -150,7 +154,7 @@ bool write_variant(Writing& writing, const Type& type, const void* variant) {
     const Lead lead = sink.lead_since(mark);
     if (writing.for_unreal || (model.reads_back(lead.shape, index) && lead.first_key != "$index")) return true;
     // With a fraction, a whole number is not taken for an integer.
-    if (lead.shape == integer_shape && model.reads_back(real_shape, index)) return sink.add_fraction(), true;
+    if (lead.shape == integer_shape && model.reads_back(real_shape, index) && sink.add_fraction()) return true;
   }
   return sink.wrap(mark, index), true;
 }
@@ -171,9 +175,9 @@ bool write_map(Writing& writing, Reference map, bool behind_pointer) {
   bool is_first = true;
   const auto write_entry = [&](std::string_view key, Reference element) {
     // In a document with ids, a reader takes a first key spelled so for the id that .NET gives a dictionary.
-    const bool misleads =
-        std::exchange(is_first, false) &&
-        ((key == "$id" && (behind_pointer || writing.gives_ids())) || (key == "$ref" && behind_pointer));
+    const bool misleads = std::exchange(is_first, false) &&
+                          ((key == "$id" && (behind_pointer || (writing.gives_ids() && is_like_id(element)))) ||
+                           (key == "$ref" && behind_pointer));
     return (misleads ? sink.literal_key(key) : sink.key(key)) &&
            (writing.write(element) || sink.failed_in(key.substr(0, key.find(unit_mark))));
   };

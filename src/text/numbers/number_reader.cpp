@@ -85,6 +85,14 @@ digits::LongInteger digits::read_long_integer(const char* at, const char* end) n
   return {at, value};
 }
 
+std::size_t significant_digits(std::string_view number) noexcept {
+  number = number.substr(0, number.find_first_of("eE"));
+  const std::size_t first = number.find_first_of("123456789");
+  if (first == std::string_view::npos) return 0;
+  return static_cast<std::size_t>(
+      std::ranges::count_if(number.substr(first, number.find_last_of("123456789") + 1 - first), is_digit));
+}
+
 Whole whole_number(std::string_view number, bool& negative, std::uint64_t& magnitude) noexcept {
   negative = number.starts_with('-');
   const std::size_t e = number.find_first_of("eE");

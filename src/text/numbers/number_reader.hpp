@@ -52,6 +52,9 @@ inline const char* read_plain_integer(const char* at, const char* end, std::uint
   return at + count;
 }
 
+/// How many digits valid JSON number text has, from its first that is not zero to its last.
+std::size_t significant_digits(std::string_view number) noexcept;
+
 enum class Whole : std::uint8_t { yes, fraction, too_large };
 
 /// The exact value of valid JSON number text, such as `12.0` or `1200e-2`, if it is whole and its magnitude fits 64

@@ -66,6 +66,9 @@ struct alignas(64) Step {
 /// The action for a value that lies at a fixed offset.
 Action action_for(const Type& type) noexcept;
 
+/// The step for a field's value, with no text yet.
+Step step_for(const FieldInfo& field);
+
 /// Adds as many steps as `text` needs. The last is `value` with its piece of the text.
 void add_steps(std::vector<Step>& steps, std::string_view text, const Step& value);
 

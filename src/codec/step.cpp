@@ -1,6 +1,8 @@
-#include "codec/json/step.hpp"
+#include "codec/step.hpp"
 
 #include <algorithm>
+
+#include "model/variants.hpp"
 
 namespace waybill::codec {
 
@@ -10,6 +12,15 @@ Action action_for(const Type& type) noexcept {
   if (form <= Form::string) return static_cast<Action>(form);
   if (form == Form::enumeration) return detail::enum_info(type).numbered ? Action::other : Action::enumeration;
   return form == Form::record ? Action::record : Action::other;
+}
+
+Step step_for(const FieldInfo& field) {
+  const bool is_direct =
+      field.reach.hops.empty() && !field.optional_key && !(field.refuses_null && model::takes_null(*field.type));
+  return {.type = field.type,
+          .field = &field,
+          .offset = static_cast<std::uint32_t>(field.reach.offset),
+          .action = is_direct ? action_for(*field.type) : Action::indirect};
 }
 
 void add_steps(std::vector<Step>& steps, std::string_view text, const Step& value) {
