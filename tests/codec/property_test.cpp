@@ -135,10 +135,13 @@ TEST(RandomGraphs, ComeBackFromCborAndFromValues) {
     const Graph graph = random_graph(dice);
     const std::vector<std::byte> bytes =
         to_cbor(graph, {.naming = seed % 3 == 0 ? Naming::pascal : Naming::declared}).value();
-    Buffer text;
-    for (const Result<Graph>& read :
-         {from_cbor<Graph>(bytes, {.strict = seed % 3 == 1}), from_json<Graph>(cbor_to_json(bytes, text).value()),
-          from_value<Graph>(to_value(graph).value())}) {
+    std::vector<Result<Graph>> readings{from_cbor<Graph>(bytes, {.strict = seed % 3 == 1})};
+    // A Value cannot mark a map's key as no id.
+    if (Buffer text; json(graph).find("\\u0024") == std::string::npos) {
+      readings.push_back(from_json<Graph>(cbor_to_json(bytes, text).value()));
+      readings.push_back(from_value<Graph>(to_value(graph).value()));
+    }
+    for (const Result<Graph>& read : readings) {
       ASSERT_TRUE(succeeds(read)) << "seed " << seed << ": " << json(graph);
       ASSERT_TRUE(Twins().match(graph, *read)) << "seed " << seed << ":\n" << json(graph) << "\n" << json(*read);
     }

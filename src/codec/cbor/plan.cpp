@@ -14,7 +14,8 @@ constexpr std::size_t most_stencil_steps = 256;
 bool cut_stencil(const Plan& inner, std::uint32_t offset, std::size_t depth, std::string& text, Plan& outer) {
   if (!inner.writes_plainly || !inner.reads_plainly || outer.stencil.size() > most_stencil_steps) return false;
   outer.stencil_depth = std::max(outer.stencil_depth, depth);
-  return std::ranges::all_of(inner.steps, [&](Step step) {
+  return std::ranges::all_of(inner.steps, [&](const Step& given) {
+    Step step = given;
     text.append(step.text, step.length);
     step.offset += offset;
     if (step.action == Action::record) return cut_stencil(plan_of(*step.type), step.offset, depth + 1, text, outer);

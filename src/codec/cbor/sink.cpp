@@ -49,6 +49,12 @@ bool Sink::string(std::string_view text) {
   return put_string(Major::text, text.data(), text.size()), true;
 }
 
+// A head that is longer than it need be is CBOR's twin of an escape.
+bool Sink::literal_key(std::string_view text) {
+  char* first = put_wide_head(next(text.size()), Major::text, static_cast<std::uint8_t>(text.size()));
+  return at_ = first + text.copy(first, text.size()), true;
+}
+
 bool Sink::enter() {
   return depth_ < max_depth_ ? ++depth_ != 0
                              : fail({ErrorCode::limit,
@@ -90,7 +96,7 @@ model::Lead Sink::lead_since(std::size_t mark) const {
   if (head.major == Major::simple) return {head.info == Info::null ? model::null_shape : model::boolean_shape};
   if (head.major != Major::map) return {head.major == Major::text ? model::string_shape : model::array_shape};
   const Head key = head.argument != 0 ? head_at(head.content, at_) : Head();
-  return {model::object_shape, {key.content, static_cast<std::size_t>(key.argument)}};
+  return {model::object_shape, {key.content, key.info < one_byte ? key.info : 0U}};
 }
 
 void Sink::wrap(std::size_t mark, std::optional<std::size_t> index) {

@@ -37,6 +37,7 @@ class Sink final : public model::Sink {
   bool open(model::Shape shape) override;
   bool close(model::Shape shape) override;
   bool key(std::string_view text) override { return string(text); }
+  bool literal_key(std::string_view text) override;
 
   std::size_t mark() override { return offset(); }
   [[nodiscard]] model::Lead lead_since(std::size_t mark) const override;

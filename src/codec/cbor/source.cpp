@@ -198,8 +198,8 @@ Position Source::first_key_is(Position object, std::string_view key) {
   if (map.tag != no_tag || map.head.content == nullptr || map.head.major != Major::map || map.head.argument == 0)
     return nullptr;
   const Head first = head_at(map.head.content, reader.end);
-  const bool is_it = first.content != nullptr && first.major == Major::text && first.info != indefinite &&
-                     first.argument == key.size() && std::string_view(first.content, reader.end).starts_with(key);
+  const bool is_it = first.content != nullptr && first.major == Major::text && first.info == key.size() &&
+                     std::string_view(first.content, reader.end).starts_with(key);
   return is_it ? first.content + key.size() : nullptr;
 }
 
