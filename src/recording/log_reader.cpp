@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/compression.hpp"
 #include "core/little_endian.hpp"
 #include "frame/deframer.hpp"
 #include "recording/formats.hpp"
@@ -145,6 +146,9 @@ Result<std::unique_ptr<Source>> open_log(InputFile& file, const RecordingOptions
   const Result<std::string_view> start = file.peek(log_header_size);
   if (!start) return start.error();
   if (start->size() == log_header_size && !LogHeader(*start).is_plausible()) {
+    if (compression_of(*start) != Compression::none) {
+      return Error(ErrorCode::io, "the file is compressed as a whole, so unpack it first; MCAP compresses by itself");
+    }
     return Error(ErrorCode::io, concat("the file is not a recording: it starts with ", in_quotes(*start)));
   }
   return std::make_unique<LogSource>(file, options, std::move(*framing));

@@ -84,6 +84,8 @@ TEST_F(Recording, TellsDamageAndOtherFilesApart) {
   EXPECT_TRUE(fails(open("replay:" + path_), ErrorCode::io, {"cannot open"}));
   put_contents(path_, "{\"Type\":\"Lidar\",\"Body\":{}}\n");
   EXPECT_TRUE(fails(open("replay:" + path_), ErrorCode::io, {"not a recording"}));
+  put_contents(path_, "\x1f\x8b\x08\0\0\0\0\0\0\x03\x63\x60"s);
+  EXPECT_TRUE(fails(open("replay:" + path_), ErrorCode::io, {"compressed"}));
   for (const auto& [tail, words] : {std::pair{std::string(48, '\0'), "cut short"},
                                     {std::string(48, '\xff'), "damaged"},
                                     {"\0\0\0\0\0\0\xF8\x3F\0\0\0\x70"s, "max_message"}}) {
