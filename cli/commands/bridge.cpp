@@ -76,6 +76,8 @@ class Direction {
         const LinkStatus status = from_->link.status();
         if (status.state == LinkState::ended) *over_ = true;
         if (progress_is_due()) show_progress(counted(forwarded_, "message"), status.progress);
+      } else if (from_->address.is("nats") && from_->link.status().state == LinkState::ended) {
+        *over_ = failed_ = true;  // It may not read that stream, and has said why.
       }
       if (from_->address.is("record") && watch_.file_failed()) *over_ = true;
     }

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-enum class Ending : std::uint8_t { printed_all, timed_out, replay_over, interrupted, unread };
+enum class Ending : std::uint8_t { printed_all, timed_out, replay_over, refused, interrupted, unread };
 
 class Receiver {
  public:
@@ -46,7 +46,7 @@ class Receiver {
     if (!fault && ending == Ending::timed_out) note(concat("no message for ", seconds_text(*arguments_->timeout)));
     note(tally() + (dropped == 0 ? "" : concat(", ", dropped, " dropped")));
     // On a live link a bad message costs only itself. A file is either good or bad.
-    const bool bad_data = watch_.errors() != 0 && (is_replay_ || arguments_->strict);
+    const bool bad_data = watch_.errors() != 0 && (is_replay_ || arguments_->strict || ending == Ending::refused);
     return fault || bad_data || watch_.file_failed() ? Exit::failed : Exit::done;
   }
 
@@ -58,9 +58,9 @@ class Receiver {
       if (printer_.done()) return Ending::printed_all;
       if (interrupted()) return Ending::interrupted;
       if (output_abandoned()) return Ending::unread;
+      const LinkStatus status = link_->status();
+      if (status.state == LinkState::ended) return is_replay_ ? Ending::replay_over : Ending::refused;
       if (is_replay_) {
-        const LinkStatus status = link_->status();
-        if (status.state == LinkState::ended) return Ending::replay_over;
         if (progress_is_due()) show_progress(counted(printer_.printed(), "message"), status.progress);
       } else if (printer_.printed() != 0 && progress_is_due() && !is_terminal(standard_output)) {
         show_progress(tally());
@@ -84,7 +84,7 @@ class Receiver {
   }
 
   [[nodiscard]] std::optional<Error> shortfall(Ending ending) const {
-    if (!arguments_->count || printer_.done()) return std::nullopt;
+    if (!arguments_->count || printer_.done() || ending == Ending::refused) return std::nullopt;
     std::string cause = ending == Ending::replay_over ? "the replay ended" : "interrupted";
     if (ending == Ending::timed_out)
       cause = concat("timed out: no message for ", seconds_text(*arguments_->timeout), ",");

@@ -32,7 +32,8 @@ elseif(WAYBILL_NATS)
   target_include_directories(waybill SYSTEM PRIVATE ${WAYBILL_NATS_INCLUDE_DIR})
   target_link_libraries(waybill PRIVATE ${WAYBILL_NATS_LIBRARY})
   target_sources(waybill PRIVATE nats/api.cpp nats/client.cpp nats/dialer.cpp nats/jetstream.cpp nats/ledger.cpp
-    nats/nats.cpp nats/plain.cpp nats/session.cpp nats/settings.cpp nats/stream_admin.cpp nats/stream_reader.cpp)
+    nats/nats.cpp nats/plain.cpp nats/reply_inbox.cpp nats/session.cpp
+    nats/settings.cpp nats/stream_admin.cpp nats/stream_reader.cpp)
 else()
   target_sources(waybill PRIVATE nats/absent.cpp)
 endif()

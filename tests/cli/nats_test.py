@@ -48,6 +48,20 @@ class Nats(Case):
         self.ends(self.start("recv", self.group, stdout=self.keep(open("/dev/full", "wb"))), 1)
         self.assertCountEqual(self.take(200), JOBS)
 
+    def test_recv_fails_on_a_group_that_it_cannot_read(self):
+        self.give(JOBS[:2])
+        self.take(1)
+        err = self.waybill("recv", self.group.replace("/jobs?", "/other?"), status=1)[1]
+        self.assertIn("the group workers reads the subject jobs", err)
+        self.waybill("bridge", self.group.replace("/jobs?", "/other?"), "record:copy.log", status=1)
+
+    def test_a_stalled_handshake_does_not_outlast_the_timeout(self):
+        server, address = self.server()
+        program = self.start("recv", address.replace("tcp", "nats") + "/jobs?tls=1", "--count", 1, "--timeout", 1)
+        peer = self.accept(server)
+        peer.sendall(b'INFO {"proto":1,"tls_required":true,"max_payload":1024}\r\n')
+        self.ends(program, 1)
+
     def test_recv_does_not_filter_a_group(self):
         self.assertIn("--class with queue=", self.waybill("recv", self.group, "--class", "A", status=2)[1])
 

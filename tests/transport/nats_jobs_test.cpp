@@ -2,8 +2,12 @@
 #include <stdexcept>
 
 #include <waybill/codec/convert.hpp>
+#include <waybill/reflect/registry.hpp>
 
 #include "nats_wire.hpp"
+#ifdef __linux__
+#include "support/child.hpp"
+#endif
 #include "text/text.hpp"
 
 namespace waybill::test {
@@ -11,6 +15,13 @@ namespace {
 
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
+
+struct Weld {
+  int Number = 0;
+};
+struct Paint {
+  int Number = 0;
+};
 
 class NatsJobs : public testing::Test {
  protected:
@@ -99,6 +110,51 @@ TEST_F(NatsJobs, ThatFailComeAgainEverLater) {
   ASSERT_TRUE(worker.until([&] { return times.size() == 3; }));
   EXPECT_GE(times[1] - times[0], 1s);
   EXPECT_GE(times[2] - times[1], 2s);
+}
+
+TEST_F(NatsJobs, ThatAHandlerFailsByItsResultComeAgain) {
+  give({R"({"Number":1})"});
+  Watched worker(group(), Watched::no_messages);
+  int attempts = 0;
+  worker.link.on<Weld>([&](const Weld&) { return ++attempts == 1 ? Error("not now") : Result<void>(); });
+  EXPECT_TRUE(worker.until([&] { return attempts == 2; }));
+}
+
+#ifdef __linux__
+TEST_F(NatsJobs, TakenByReceiveGoToAnotherMemberIfTheProcessDies) {
+  make_work_queue();
+  Child first([this] {
+    Link link = open(group("&ack_wait=1")).value();
+    // Coming back for the second finishes the first.
+    for (int taken = 0; taken < 2; ++taken) link.receive<Weld>(patience).value();
+    link.send(Weld{3}).value();
+    return ::pause();
+  });
+  give({R"({"Number":1})", R"({"Number":2})"});
+  ASSERT_TRUE(eventually([&] { return ask("STREAM.INFO.JOBS")["state"]["last_seq"] == 3 && jobs_in_stream() == 2; }));
+  first.kill();
+
+  Link second = open(group()).value();
+  EXPECT_EQ(second.receive<Weld>(patience).value().Number * second.receive<Weld>(patience).value().Number, 2 * 3);
+  ASSERT_TRUE(succeeds(second.close(patience)));
+  EXPECT_TRUE(eventually([&] { return jobs_in_stream() == 0; }));
+}
+#endif
+
+TEST_F(NatsJobs, OfAClassThatAWorkerDoesNotKnowStayForOneThatDoes) {
+  make_work_queue();
+  give({R"({"Type":"Paint","Body":{"Number":1}})", R"({"Type":"Weld","Body":{"Number":"bad"}})"});
+  const Registry nothing;
+  Link welder = open(group(), {.registry = &nothing}).value();
+  int errors = 0;
+  welder.on<Weld>([](const Weld&) {});
+  welder.on_error([&](const Error&) { ++errors; });
+  ASSERT_TRUE(run_until({&welder}, [&] { return errors >= 2 && jobs_in_stream() == 1; }));
+
+  Watched painter(group(), Watched::no_messages);
+  int painted = 0;
+  painter.link.on<Paint>([&](const Paint& job) { painted = job.Number; });
+  EXPECT_TRUE(run_until({&welder, &painter.link}, [&] { return painted == 1 && jobs_in_stream() == 0; }));
 }
 
 TEST_F(NatsJobs, AGroupKeepsToTheLimitsOfTheServer) {

@@ -1,5 +1,5 @@
-// The NATS C client, with ownership. It is given no callbacks of ours and does no reconnecting, so none of its threads
-// ever runs our code. Any call may block, and all are thread-safe.
+// The NATS C client, with ownership. It does no reconnecting, and its threads run no code of ours but `ReplyInbox`'s.
+// Any call may block, and all are thread-safe.
 #pragma once
 
 #include <chrono>

@@ -53,7 +53,7 @@ class JetStreamCarrier final : public Carrier {
     return std::max(client_->max_payload(), headers) - headers;
   }
 
-  std::size_t publish(std::span<const std::string> packets) override {
+  std::size_t publish(std::span<const Publication> packets) override {
     settled_.assign(packets.size(), false);
     unsettled_ = packets.size();
     const Clock::time_point started = Clock::now();
@@ -65,7 +65,7 @@ class JetStreamCarrier final : public Carrier {
             concat("the stream ", session_->settings().stream, " takes no messages (", hindrance_, "); trying on")));
       }
       for (std::size_t i = 0; i < packets.size(); ++i) {
-        if (!settled_[i]) send(first() + i, packets[i]);
+        if (!settled_[i]) send(first() + i, packets[i].body);
       }
       collect_answers();
     }

@@ -106,6 +106,7 @@ Result<std::unique_ptr<Transport>> open_nats(const Address& address, Host& host)
   Result<nats::Settings> settings = nats::Settings::from(address);
   if (!settings) return settings.error();
   if (const Result<void> usable = nats::Client::check(*settings); !usable) return usable.error();
+  host.replies_by(settings->durable() ? Replies::none : Replies::subject);
   return std::make_unique<NatsTransport>(host, std::move(*settings));
 }
 

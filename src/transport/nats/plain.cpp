@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "text/text.hpp"
+#include "transport/nats/reply_inbox.hpp"
 #include "transport/nats/session.hpp"
 
 namespace waybill::transport::nats {
@@ -16,9 +17,9 @@ class PlainCarrier final : public Carrier {
 
   [[nodiscard]] std::size_t largest_packet() const override { return client_->max_payload(); }
 
-  std::size_t publish(std::span<const std::string> packets) override {
+  std::size_t publish(std::span<const Publication> packets) override {
     std::size_t count = 0;
-    while (count < packets.size() && client_->publish(session_->settings().subject, packets[count]) == NATS_OK) ++count;
+    while (count < packets.size() && publish_one(packets[count]) == NATS_OK) ++count;
     // These may have arrived, so they are not sent again.
     const Result<void> confirmed = session_->confirm();
     if (!confirmed && count > 0) session_->line().lost(count, confirmed.error());
@@ -36,7 +37,9 @@ class PlainCarrier final : public Carrier {
     for (Message message; session_->reading();) {
       const natsStatus status = next_message(subscription_, message);
       if (status == NATS_SLOW_CONSUMER) report_drops();
-      if (!message || session_->hand_over(body_of(message))) continue;
+      if (!message) continue;
+      const char* reply = natsMsg_GetReply(message.get());
+      if (session_->hand_over(body_of(message), {.reply_to = reply == nullptr ? "" : reply})) continue;
       while (!session_->await_room() && session_->reading()) report_drops();
     }
     int unread = 0;
@@ -46,6 +49,15 @@ class PlainCarrier final : public Carrier {
   }
 
  private:
+  natsStatus publish_one(const Publication& packet) {
+    const std::string& subject = session_->settings().subject;
+    if (packet.purpose == Purpose::message) return client_->publish(subject, packet.body);
+    if (packet.purpose == Purpose::answer) return client_->publish(packet.route, packet.body);
+    // Not before it is needed, since a user may lack the permission to subscribe to it.
+    if (!replies_) replies_ = ReplyInbox::open(*client_, session_->line(), subject);
+    return replies_ ? client_->publish(subject, packet.body, replies_->subject_for(packet.route).c_str()) : NATS_ERR;
+  }
+
   Result<void> subscribe() {
     const Settings& settings = session_->settings();
     Result<Subscription> made = client_->subscribe(settings.subject, settings.queue, settings.max_pending);
@@ -68,6 +80,7 @@ class PlainCarrier final : public Carrier {
   Session* session_;
   const Client* client_;
   Subscription subscription_;
+  std::unique_ptr<ReplyInbox> replies_;
   std::int64_t dropped_ = 0;
   std::optional<Clock::time_point> reported_at_;
 };

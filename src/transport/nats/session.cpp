@@ -13,20 +13,22 @@ namespace {
 constexpr std::string_view payload_limit = "the most that the server's max_payload allows";
 
 // What was queued before the server's limit was known may exceed it.
-std::size_t publish_what_fits(Session& session, Carrier& carrier, std::span<const std::string> packets) {
+std::size_t publish_what_fits(Session& session, Carrier& carrier, std::span<const Publication> packets) {
   const std::size_t most = carrier.largest_packet();
-  if (session.settings().has_wildcard()) {
-    session.line().lost(packets.size(),
-                        Error(ErrorCode::invalid_argument, "a subject with a wildcard can only receive"));
-    return packets.size();
-  }
-  if (packets.front().size() > most) {
-    session.line().lost(1, Error(ErrorCode::limit, concat("a message of ", packets.front().size(), " bytes is over ",
-                                                          size_text(most), ", ", payload_limit)));
-    return 1;
-  }
-  const auto too_large = std::ranges::find_if(packets, [&](const std::string& packet) { return packet.size() > most; });
-  return carrier.publish({packets.begin(), too_large});
+  const bool only_answers = session.settings().has_wildcard();
+  const auto fits = [&](const Publication& packet) {
+    return packet.body.size() <= most && (!only_answers || packet.purpose == Purpose::answer);
+  };
+  const Publication& first = packets.front();
+  if (fits(first)) return carrier.publish({packets.begin(), std::ranges::find_if_not(packets, fits)});
+
+  const Error why = first.body.size() <= most
+                        ? Error(ErrorCode::invalid_argument, "a subject with a wildcard can only receive and answer")
+                        : Error(ErrorCode::limit, concat("a message of ", first.body.size(), " bytes is over ",
+                                                         size_text(most), ", ", payload_limit));
+  if (first.purpose == Purpose::request) session.line().undeliverable(first.route, why);
+  session.line().lost(1, why);
+  return 1;
 }
 
 }  // namespace
@@ -42,7 +44,7 @@ Result<void> Session::run(const std::string& server) {
 
   std::thread reader = start_thread([&] { carrier->read(); });
   Result<void> permitted;
-  for (std::vector<std::string> packets; permitted && await_packets(packets); packets.clear()) {
+  for (std::vector<Publication> packets; permitted && await_packets(packets); packets.clear()) {
     if (!packets.empty()) line_->wrote(publish_what_fits(*this, *carrier, packets));
     permitted = client_->permitted();
   }
@@ -61,12 +63,14 @@ Result<void> Session::run(const std::string& server) {
 std::size_t Session::write(Batch batch) {
   constexpr std::size_t most_in_flight = 2048;
   const std::scoped_lock lock(mutex_);
-  for (; !batch.empty() && outgoing_.size() < most_in_flight; batch.pop()) outgoing_.emplace_back(batch.front());
+  for (; !batch.empty() && outgoing_.size() < most_in_flight; batch.pop()) {
+    outgoing_.push_back({std::string(batch.front()), batch.front_purpose(), std::string(batch.front_route())});
+  }
   changed_.notify_all();
   return 0;
 }
 
-bool Session::await_packets(std::vector<std::string>& packets) {
+bool Session::await_packets(std::vector<Publication>& packets) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, glance, [&] { return !outgoing_.empty() || finishing_ || aborted_; });
   packets.swap(outgoing_);

@@ -22,6 +22,12 @@ struct Identity {
   std::uint64_t published = 0;  ///< With `name`, it lets a stream recognise a message that is sent again.
 };
 
+struct Publication {
+  std::string body;
+  Purpose purpose;
+  std::string route;
+};
+
 class Session final : public Channel, public std::enable_shared_from_this<Session> {
  public:
   Session(Host& host, const Settings& settings, Identity& identity, std::shared_ptr<Client> client)
@@ -59,7 +65,7 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
   void pause(Clock::duration time);
 
  private:
-  bool await_packets(std::vector<std::string>& packets);
+  bool await_packets(std::vector<Publication>& packets);
 
   Host* host_;
   const Settings* settings_;
@@ -69,7 +75,7 @@ class Session final : public Channel, public std::enable_shared_from_this<Sessio
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<std::string> outgoing_;
+  std::vector<Publication> outgoing_;
   bool full_ = false;
   std::atomic<bool> finishing_{false};
   std::atomic<bool> giving_up_{false};
@@ -89,7 +95,7 @@ class Carrier {
   [[nodiscard]] virtual std::size_t largest_packet() const = 0;
   /// Gives how many, from the first, are dealt with: taken by the server, or reported lost. The link offers the rest
   /// to the next connection.
-  virtual std::size_t publish(std::span<const std::string> packets) = 0;
+  virtual std::size_t publish(std::span<const Publication> packets) = 0;
   /// The reading thread's whole work.
   virtual void read() = 0;
 };
