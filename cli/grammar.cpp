@@ -197,6 +197,7 @@ Command inspect_command(const Common& common) {
 std::vector<Option> with_recording_options(std::vector<Option> own, const Common& common) {
   own.insert(own.end(),
              {{"--type", "CLASS", &A::type, "the class of JSON that has no envelope"},
+              {"--tag", "KEY", &A::tag, "the key that names a message's class, in place of an envelope"},
               {"--frame", "RULE", &A::frame, "the packet rule of the plugin's log (default: size4)"},
               {"--max-message", "SIZE", &A::max_message, "the largest message (default: 64MiB)", "", {}, 1},
               {"--max-file", "SIZE", &A::max_file, "the largest chunk of MCAP, unpacked (default: 2GiB)", "", {}, 1},

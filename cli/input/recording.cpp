@@ -15,6 +15,7 @@ Result<Recording> Recording::open(const Arguments& arguments) {
   const std::string& name = arguments.operands[0];
   RecordingOptions options{.type = arguments.type};
   if (!arguments.frame.empty()) options.frame = arguments.frame;
+  options.reading.tag = arguments.tag;
   options.reading.max_file = arguments.max_file.value_or(limits::max_file);
   options.max_message = static_cast<std::size_t>(arguments.max_message.value_or(limits::max_message));
   options.on_progress = [name](double share) {

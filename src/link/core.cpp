@@ -13,7 +13,6 @@
 #include "link/format.hpp"
 #include "link/peer_line.hpp"
 #include "text/text.hpp"
-#include "transport/log/record.hpp"
 #include "transport/options.hpp"
 
 namespace waybill::detail {
@@ -81,9 +80,12 @@ Result<void> LinkCore::open(const transport::Scheme& scheme) {
 
 Result<void> LinkCore::open_tap() {
   if (!address_.option("record")) return {};
-  Result<std::unique_ptr<transport::Tap>> tap = transport::open_tap(address_);
+  Result<std::unique_ptr<transport::Tap>> tap = transport::Tap::open(
+      address_, settings_.reading, settings_.max_incoming(),
+      {.failed = [this](const Error& why) { report(why); }, .room = [this] { inbox_.tap_has_room(); }});
   if (!tap) return tap.error();
-  inbox_.set_tap(std::move(*tap));
+  tap_ = std::move(*tap);
+  inbox_.set_tap(*tap_);
   return {};
 }
 
@@ -93,12 +95,21 @@ Result<void> LinkCore::send(const Outgoing& message, const Peer* to) {
     return refusal_of(message.body);
   }
   try {
-    if (const Result<void> sent = sender_.send(message, to); !sent) return placed(sent.error());
+    const Result<void> sent = tap_ && tap_->keeps_sent() ? send_and_record(message, to) : sender_.send(message, to);
+    if (!sent) return placed(sent.error());
   } catch (const std::bad_alloc&) {
     return out_of_memory();
   }
   if (settings_.role == Role::listener) keep_to_max_memory();
   return {};
+}
+
+Result<void> LinkCore::send_and_record(const Outgoing& message, const Peer* to) {
+  const RecordedTime time = tap_->now();
+  Result<void> sent = sender_.send(message, to);
+  const links::Topic topic = message.object.type != nullptr ? links::topic_of(message.object, false) : message.topic;
+  if (sent) tap_->sent(message.body, message.nul, topic.name, time);
+  return sent;
 }
 
 Result<void> LinkCore::send_written(Outgoing message, const Peer* to) {
@@ -138,7 +149,7 @@ Result<void> LinkCore::send(Reference object, const Peer* to, Outgoing::Mode mod
     }
     message.body = (*written).view();
     // A peer may have subscribed meanwhile, and the sender then asks for the topic.
-    if (!is_choosy && to == nullptr) message.object = object;
+    if (!is_choosy) message.object = object;
     return send(message, to);
   } catch (const std::bad_alloc&) {
     return out_of_memory();
@@ -230,8 +241,11 @@ Result<void> LinkCore::close(std::optional<std::chrono::nanoseconds> time, bool 
 
 Result<void> LinkCore::drain(std::optional<std::chrono::nanoseconds> time) {
   if (transport_) loop_.post([this] { transport_->stop_accepting(); });
-  const Result<void> recorded = inbox_.close();
+  const Clock::time_point deadline = Clock::now() + time.value_or(settings_.linger);
+  inbox_.close();
   sender_.finish_all(time);
+  // Its error event may never have been seen.
+  const Result<void> recorded = tap_ ? tap_->close(deadline - Clock::now()) : Result<void>();
   driver_.stop();
   for (const std::shared_ptr<links::PeerQueue>& peer : sender_.peers(true)) peer->drop({});
   abort_channels();

@@ -14,6 +14,7 @@
 #include "link/send/sender.hpp"
 #include "link/send/spare_buffer.hpp"
 #include "link/settings.hpp"
+#include "transport/log/tap.hpp"
 
 namespace waybill::detail {
 
@@ -72,6 +73,7 @@ class LinkCore final : public transport::Host, public std::enable_shared_from_th
 
   transport::EventLoop& loop() override { return loop_; }
   [[nodiscard]] std::size_t max_packet() const override;
+  [[nodiscard]] const ReadOptions& read_options() const override { return settings_.reading; }
   [[nodiscard]] bool wants_messages() const override { return dispatcher_.wants_messages(); }
   std::shared_ptr<transport::Line> attach(std::shared_ptr<transport::Channel> channel, std::string address,
                                           transport::Writes writes) override;
@@ -93,6 +95,7 @@ class LinkCore final : public transport::Host, public std::enable_shared_from_th
   [[nodiscard]] Error out_of_memory() const;
   Result<void> drain(std::optional<std::chrono::nanoseconds> time);
   Result<void> open_tap();
+  Result<void> send_and_record(const links::Outgoing& message, const Peer* to);
   void connect_later();
   void connect();
   void abort_channels();
@@ -114,6 +117,7 @@ class LinkCore final : public transport::Host, public std::enable_shared_from_th
   links::Dispatcher dispatcher_;
   std::unique_ptr<links::Protocol> protocol_;
   std::unique_ptr<transport::Transport> transport_;
+  std::unique_ptr<transport::Tap> tap_;
   std::shared_ptr<LinkCore> abandoned_;
   links::SpareBuffer spare_;
 

@@ -98,7 +98,6 @@ std::optional<Error> PeerLine::collect(Inbox::Writer& inbox, Run& run) {
     inbox.add({.kind = fault ? Event::Kind::error : Event::Kind::task,
                .extras = std::make_unique<Event::Extras>(Event::Extras{.error = fault, .receipt = run.receipt})});
   }
-  inbox.flush_tap();
   return fault;
 }
 
@@ -116,7 +115,7 @@ std::optional<Error> PeerLine::cut_messages(Inbox::Writer& inbox, Run& run) {
     if (!next) return next.error();
     if (!*next) return std::nullopt;
     ++messages_received_;
-    inbox.note_message(**next);
+    inbox.note_message(**next, *run.arrival);
     if (Protocol::Interception taken = protocol.intercept(*this, **next, inbox); taken.is_taken) {
       if (!taken.task) continue;
       end_run(inbox, run);

@@ -3,7 +3,7 @@ target_sources(waybill PRIVATE
   unix.cpp shm/region.cpp shm/ring.cpp shm/shm.cpp)
 
 target_sources(waybill PRIVATE
-  conduit.cpp log/record.cpp log/replay.cpp slot/slot.cpp
+  conduit.cpp log/record.cpp log/replay.cpp log/tap.cpp slot/slot.cpp
   slot/region_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp tls/tls.cpp ws/settings.cpp ws/ws.cpp)
 
 target_sources(waybill PRIVATE segments/session.cpp segments/sizes.cpp)

@@ -18,6 +18,7 @@
 #include <string_view>
 
 #include <waybill/core/result.hpp>
+#include <waybill/model/options.hpp>
 #include <waybill/transport/address.hpp>
 
 #include "transport/batch.hpp"
@@ -130,6 +131,8 @@ class Host {
   virtual EventLoop& loop() = 0;
   /// The link's `max_message`, plus room for a frame. Refuse a larger packet before gathering it.
   [[nodiscard]] virtual std::size_t max_packet() const = 0;
+  /// How the link's messages name their classes, and where those are looked up.
+  [[nodiscard]] virtual const ReadOptions& read_options() const = 0;
   /// Whether the link's user has ever set a handler for messages, or called `receive`.
   [[nodiscard]] virtual bool wants_messages() const = 0;
 
@@ -208,18 +211,5 @@ struct Scheme {
 Result<Scheme> find_scheme(std::string_view name);
 /// Fails if the name is taken.
 Result<void> add_scheme(Scheme scheme);
-
-/// Sees each message that a live link receives, without its frame. Calls never overlap.
-class Tap {
- public:
-  Tap() = default;
-  Tap(const Tap&) = delete;
-  Tap& operator=(const Tap&) = delete;
-  virtual ~Tap() = default;
-
-  virtual void add(std::string_view message) = 0;
-  /// Follows the messages of each read, before their handlers run. After an error the link reports it and taps no more.
-  virtual Result<void> flush() = 0;
-};
 
 }  // namespace waybill::transport

@@ -9,7 +9,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import PATIENCE, Case, main, recording
+from support import PATIENCE, Case, main, recording, sized
 
 PEER = Path(os.environ["MCAP_PEER"])
 
@@ -38,9 +38,10 @@ class Log(Case):
     def test_converting_keeps_the_times(self):
         self.waybill("bridge", "replay:run.log?speed=0", "record:bridged.log")
         self.waybill("bridge", "record:bridged.mcap", "replay:run.log?speed=0")
+        self.waybill("recv", "replay:run.log?speed=0&record=tapped.log")
         self.waybill("log", "cut", "run.log", "-o", "run.mcap")
         self.waybill("log", "cut", "run.mcap", "-o", "back.log")
-        for name in ["bridged.log", "back.log"]:
+        for name in ["bridged.log", "tapped.log", "back.log"]:
             self.assertEqual((self.folder / name).read_bytes(), RUN, name)
         for name in ["run.log", "bridged.mcap", "run.mcap"]:
             self.assertEqual([time for time, _ in self.timed(name)], [1, 2, 2.5, 3, 4, 5], name)
@@ -124,6 +125,25 @@ class Log(Case):
         self.file("bare.log", recording((0, '{"X":1}\0')))
         for options in [["--class", "json"], ["--type", "Pose", "--class", "Pose"]]:
             self.assertEqual(self.rows("bare.log", *options), [["time", "X"], ["0", "1"]])
+
+    def test_a_tag_names_a_class(self):
+        self.file("tagged.log", recording((0, '{"op":"move","X":1}'), (0, '{"op":"stop"}')))
+        self.assertEqual(self.rows("tagged.log", "--tag", "op", "--class", "move"),
+                         [["time", "op", "X"], ["0", "move", "1"]])
+
+    def test_record_keeps_what_is_sent_too(self):
+        server, address = self.server()
+        program = self.start("send", address + "?record=both.mcap", "--count", 1)
+        peer = self.accept(server)
+        program.type(envelope("Drive", Speed=2))
+        program.end_input()
+        peer.recv(1)
+        peer.sendall(sized(POSES[0][1]))
+        self.ends(program)
+        for options, texts in [("", [POSES[0][1]]), ("direction=sent", [envelope("Drive", Speed=2)])]:
+            self.assertEqual([text for _, text in self.timed("both.mcap", options)], texts)
+        self.assertEqual(self.rows("both.mcap", "--class", "Drive")[1][1:], ["2"])
+        self.assertIn("left out 1 sent message", self.waybill("log", "cut", "both.mcap", "-o", "one.log")[1])
 
 
 @unittest.skipUnless(shutil.which("npm") and shutil.which("lz4"), "there is no npm, or no lz4")

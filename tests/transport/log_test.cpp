@@ -57,6 +57,43 @@ TEST_F(Recording, HoldsWhatALiveLinkReceivedBeforeItsHandlerRan) {
   EXPECT_EQ(replayed(), (Strings{"one", "two"}));
 }
 
+struct Throttle {
+  int Level = 0;
+};
+
+TEST_F(Recording, InMcapKeepsBothDirectionsWithTheirClassesAndDates) {
+  path_ = (scratch_ / "run.mcap").string();
+  const auto before = std::chrono::system_clock::now() - 1s;
+  Watched robot("loop:both?envelope=never&nul=1&type=Throttle&record=" + path_);
+  Watched other("loop:both");
+  ASSERT_TRUE(succeeds(robot.link.send(Throttle{1})));
+  ASSERT_TRUE(succeeds(other.link.send_text(R"({"Type":"Pose","Body":{}})")));
+  ASSERT_TRUE(robot.gets(1));
+  ASSERT_TRUE(succeeds(robot.link.close(patience)));
+
+  RecordingReader reader = RecordingReader::open(path_).value();
+  Strings found;
+  while (const std::optional<RecordedMessage> message = reader.next().value()) {
+    found.push_back(message->channel->topic + ' ' + std::string(message->bytes));
+    EXPECT_TRUE(message->time > before && message->time < before + patience);
+  }
+  EXPECT_EQ(found, (Strings{"sent/Throttle {\"Level\":1}\0"s, R"(Pose {"Type":"Pose","Body":{}})"}));
+  EXPECT_EQ(replayed(), robot.messages);
+}
+
+TEST_F(Recording, ThatIsSlowerThanItsLinkLosesNothing) {
+  Strings sent;
+  RecordingWriter writer = RecordingWriter::create(path_).value();
+  while (sent.size() < 5000) writer.add({}, sent.emplace_back(std::to_string(sent.size()))).value();
+  writer.close().value();
+  const std::string copy = (scratch_ / "copy.mcap").string();
+  Watched replay("replay:" + path_ + "?max_queue=4KiB&record=" + copy);
+  replay.link.run();
+  ASSERT_TRUE(succeeds(replay.link.close(patience)));
+  path_ = copy;
+  EXPECT_TRUE(replayed() == sent);
+}
+
 TEST_F(Recording, NeverOverwritesUnlessTold) {
   put_contents(path_, "precious");
   EXPECT_TRUE(fails(open("record:" + path_), ErrorCode::io, {"exists", "overwrite=1"}));
@@ -163,6 +200,35 @@ TEST_F(Recording, ToAPipeWhoseReaderHasGoneIsAnErrorAndNoSignal) {
   ::close(reader);
   ASSERT_TRUE(succeeds(recorder.link.send_text("unread")));
   EXPECT_TRUE(fails(recorder.link.close(patience), ErrorCode::connection, {"Broken pipe"}));
+}
+
+TEST_F(Recording, ToAFullPipeHoldsUpNoCall) {
+  ASSERT_EQ(::mkfifo(path_.c_str(), 0600), 0);
+  const int reader = ::open(path_.c_str(), O_RDONLY | O_NONBLOCK);
+  Watched server("tcp-listen://127.0.0.1:0?max_queue=256KiB&record=" + path_);
+  Watched client(server.client_address());
+  const auto send_many = [&] {
+    for (int i = 0; i < 100; ++i) ASSERT_TRUE(succeeds(client.link.send_text(std::string(20'000, 'x'))));
+  };
+  send_many();
+  ASSERT_TRUE(server.gets(12));
+  server.link.run_for(100ms);
+  server.link.poll();
+  EXPECT_LT(server.link.stats().messages_received, 100U);
+  EXPECT_TRUE(fails(server.link.receive<Throttle>(1ms), ErrorCode::timeout));
+
+  // Once the pipe is read, the link goes on, and the recording has everything.
+  std::size_t bytes = 0;
+  std::string room(1 << 16, '\0');
+  ASSERT_TRUE(server.until([&] {
+    bytes += static_cast<std::size_t>(std::max<ssize_t>(::read(reader, room.data(), room.size()), 0));
+    return server.messages.size() == 100 && bytes == 100 * 20'016;
+  }));
+
+  send_many();
+  ASSERT_TRUE(server.gets(110));
+  EXPECT_TRUE(fails(server.link.close(50ms), ErrorCode::timeout, {"run.log", "does not keep up"}));
+  ::close(reader);
 }
 #endif
 

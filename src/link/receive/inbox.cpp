@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "transport/log/tap.hpp"
+
 namespace waybill::links {
 namespace {
 
@@ -25,6 +27,7 @@ Inbox::Writer::~Writer() {
   lock_.unlock();
   if (wakes_) inbox_->driver_->wake();
   if (announces_) inbox_->announce_();
+  if (has_recorded_) inbox_->flush_tap();
 }
 
 EventBatch& Inbox::Writer::start_batch() {
@@ -65,12 +68,9 @@ bool Inbox::Writer::add(Event&& event) {
   return true;
 }
 
-void Inbox::Writer::write_tap() {
-  const Result<void> flushed = inbox_->tap_->flush();
-  if (flushed) return;
-  inbox_->tapped_ = flushed;
-  inbox_->tap_.reset();
-  add(Event::of(flushed.error()));
+void Inbox::Writer::record(std::string_view message, const transport::Arrival& arrival) {
+  inbox_->tap_.load()->received(message, arrival.time);
+  has_recorded_ = true;
 }
 
 void Inbox::Writer::count_unfinished(std::atomic<std::size_t>& counted, std::size_t bytes) noexcept {
@@ -83,6 +83,7 @@ bool Inbox::Writer::pause_if_full(const std::weak_ptr<transport::Channel>& chann
   Inbox& inbox = *inbox_;
   const EventQueue& queue = **queue_;
   const auto is_full = [&] {
+    if (inbox.is_tap_full()) return true;
     return inbox.waiting() >= inbox.limit_ && (queue.weight_added != queue.weight_begun || unfinished > room_to_resume);
   };
   if (!is_full()) return false;
@@ -100,9 +101,19 @@ Inbox::Inbox(Monitor& monitor, transport::EventLoop& loop, Driver& driver, std::
              std::function<void()> announce)
     : monitor_(&monitor), loop_(&loop), driver_(&driver), limit_(limit), announce_(std::move(announce)) {}
 
-void Inbox::set_tap(std::unique_ptr<transport::Tap> tap) {
+void Inbox::set_tap(transport::Tap& tap) {
   const Lock lock(monitor_->mutex);
-  tap_ = std::move(tap);
+  tap_ = &tap;
+}
+
+bool Inbox::is_tap_full() const noexcept { return tap_ != nullptr && tap_.load()->is_full(); }
+
+void Inbox::flush_tap() { tap_.load()->flush(); }
+
+// If the inbox is full too, the turn's holder resumes them.
+void Inbox::tap_has_room() {
+  Lock lock(monitor_->mutex);
+  if (waiting() < limit_) resume(lock, nullptr);
 }
 
 std::unique_ptr<EventBatch> Inbox::take_batch(EventQueue& queue) noexcept {
@@ -126,6 +137,7 @@ bool Inbox::claim_announcement(bool has_backlog) noexcept {
 
 void Inbox::resume_some(const EventQueue& queue) {
   Lock lock(monitor_->mutex);
+  if (is_tap_full()) return;
   if (waiting() + std::min(limit_ / 2, room_to_resume) < limit_) return resume(lock, nullptr);
   if (queue.weight_added == queue.weight_begun) resume(lock, &queue);
 }
@@ -145,13 +157,10 @@ void Inbox::resume(Lock& lock, const EventQueue* only) {
   });
 }
 
-Result<void> Inbox::close() {
+void Inbox::close() {
   Lock lock(monitor_->mutex);
-  const std::unique_ptr<transport::Tap> tap = std::move(tap_);
-  Result<void> tapped = tapped_;
   spare_.clear();
   resume(lock, nullptr);
-  return tapped;
 }
 
 void Inbox::count_dropped(std::size_t messages) {

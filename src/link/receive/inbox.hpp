@@ -14,6 +14,10 @@
 #include "link/monitor.hpp"
 #include "link/receive/event_batch.hpp"
 
+namespace waybill::transport {
+class Tap;
+}  // namespace waybill::transport
+
 namespace waybill::links {
 
 using Batches = std::vector<std::unique_ptr<EventBatch>>;
@@ -52,13 +56,9 @@ class Inbox {
     void count_bytes(std::size_t bytes) noexcept { inbox_->stats_.bytes_received += bytes; }
     void count_dropped() noexcept { ++inbox_->stats_.dropped; }
     /// For each message that arrives, whether or not it is then added.
-    void note_message(std::string_view message) {
-      if (inbox_->tap_) inbox_->tap_->add(message);
+    void note_message(std::string_view message, const transport::Arrival& arrival) {
+      if (inbox_->tap_.load(std::memory_order_relaxed) != nullptr) record(message, arrival);
       ++inbox_->stats_.messages_received;
-    }
-    /// Follows the messages of each read.
-    void flush_tap() {
-      if (inbox_->tap_) write_tap();
     }
     /// It belongs to the next event added.
     void add_message(std::string_view message) { batch().add_message(message); }
@@ -74,13 +74,14 @@ class Inbox {
    private:
     EventBatch& batch() { return (*queue_)->arriving ? *(*queue_)->arriving : start_batch(); }
     EventBatch& start_batch();
-    void write_tap();
+    void record(std::string_view message, const transport::Arrival& arrival);
 
     Inbox* inbox_;
     const std::shared_ptr<EventQueue>* queue_;
     Lock lock_;
     bool wakes_ = false;
     bool announces_ = false;
+    bool has_recorded_ = false;
   };
 
   /// `announce` is called with no lock held, when `on_ready` is due.
@@ -93,10 +94,12 @@ class Inbox {
 
   // These take the mutex.
 
-  void set_tap(std::unique_ptr<transport::Tap> tap);
+  /// It must outlast every use of the inbox. While it is full, no peer is read.
+  void set_tap(transport::Tap& tap);
+  void tap_has_room();
   void add(Event event) { Writer(*this).add(std::move(event)); }
-  /// Lets channels read on, so that they can drain. Fails if the tap has, because that error event may never be seen.
-  Result<void> close();
+  /// Lets channels read on, so that they can drain.
+  void close();
   void count_dropped(std::size_t messages);
   void count_error();
   void add_to(LinkStats& stats);
@@ -107,6 +110,7 @@ class Inbox {
     queue.weight_begun.store(queue.weight_begun.load(std::memory_order_relaxed) + weight, std::memory_order_relaxed);
     weight_begun_ = weight_begun_.load(std::memory_order_relaxed) + weight;
     if (has_paused_) resume_some(queue);
+    if (tap_ != nullptr) flush_tap();
   }
 
   // These need it held.
@@ -131,6 +135,8 @@ class Inbox {
     const std::size_t begun = weight_begun_.load();
     return weight_added_.load(std::memory_order_relaxed) - begun;
   }
+  [[nodiscard]] bool is_tap_full() const noexcept;
+  void flush_tap();
   void resume_some(const EventQueue& queue);
   void resume(Lock& lock, const EventQueue* only);
 
@@ -147,12 +153,11 @@ class Inbox {
   std::atomic<std::size_t> weight_begun_{0};
   std::atomic<std::size_t> unfinished_{0};
   std::atomic<bool> has_paused_{false};
+  std::atomic<transport::Tap*> tap_{nullptr};
 
   EventQueues listed_;
   Batches spare_;
   std::vector<Paused> paused_;
-  std::unique_ptr<transport::Tap> tap_;
-  Result<void> tapped_;
   LinkStats stats_;
   bool wants_announcements_ = false;
   bool is_announced_ = false;

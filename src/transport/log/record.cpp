@@ -4,8 +4,6 @@
 
 #include "recording/log_format.hpp"
 #include "text/file_names.hpp"
-#include "text/text.hpp"
-#include "transport/log/record.hpp"
 #include "transport/log/recording_file.hpp"
 #include "transport/options.hpp"
 #include "transport/transport.hpp"
@@ -67,34 +65,7 @@ class RecordChannel final : public Channel {
   bool failed_ = false;
 };
 
-class RecordingTap final : public Tap {
- public:
-  explicit RecordingTap(RecordingFile file) noexcept : file_(std::move(file)) {}
-
-  void add(std::string_view message) override {
-    if (written_) written_ = file_.writer().add(file_.now(), message, false);
-  }
-  Result<void> flush() override { return written_ ? file_.writer().flush() : written_; }
-
- private:
-  RecordingFile file_;
-  Result<void> written_;
-};
-
 }  // namespace
-
-Result<std::unique_ptr<Tap>> open_tap(const Address& address) {
-  const std::string_view path = address.option("record").value_or("");
-  std::error_code unknown;
-  if (address.scheme() == "replay" &&
-      std::filesystem::equivalent(path_from_utf8(path), path_from_utf8(address.target()), unknown)) {
-    return Error(ErrorCode::invalid_argument,
-                 concat(path, " would be both read and overwritten; record to another file"));
-  }
-  Result<RecordingFile> file = RecordingFile::create(path, address, {}, "size4");
-  if (!file) return file.error();
-  return std::make_unique<RecordingTap>(std::move(*file));
-}
 
 Result<RecordingFile> RecordingFile::create(std::string_view path, const Address& address, const ReadOptions& reading,
                                             std::string_view frame) {
@@ -119,7 +90,7 @@ Result<std::unique_ptr<Transport>> open_record(const Address& address, Host& hos
       address.option("frame").value_or("size4") != "size4") {
     return Error(ErrorCode::invalid_argument, "MCAP keeps each message whole, so it takes no frame=");
   }
-  Result<RecordingFile> file = RecordingFile::create(address.target(), address, ReadOptions(), "none");
+  Result<RecordingFile> file = RecordingFile::create(address.target(), address, host.read_options(), "none");
   if (!file) return file.error();
   const auto channel = std::make_shared<RecordChannel>(std::move(*file));
   host.replies_by(Replies::none);

@@ -129,7 +129,7 @@ Result<std::unique_ptr<Transport>> open_replay(const Address& address, Host& hos
   OptionReader options(address);
   const double speed = options.number("speed", 1);
   const bool loops = options.flag("loop");
-  RecordingOptions reading{.frame = text("frame", "size4"), .type = text("type"), .reading = ReadOptions()};
+  RecordingOptions reading{.frame = text("frame", "size4"), .type = text("type"), .reading = host.read_options()};
   reading.max_message = options.size("max_message", limits::max_message);
   reading.reading.max_file = options.size("max_file", limits::max_file);
   if (const Result<void> valid = options.result(); !valid) return valid.error();
