@@ -28,6 +28,7 @@ struct Arguments {
   std::string envelope;
   std::string frame;
   std::string from;
+  std::string module_name;
   std::string name_space;
   std::string naming;
   std::string output;

@@ -179,6 +179,23 @@ Command from_unreal_command(const Common& common) {
           run_schema_from_unreal};
 }
 
+Command unreal_command(const Common& common) {
+  return {
+      "schema unreal",
+      "[FILE]",
+      "make a header for Unreal from a JSON Schema",
+      "Writes a header that Blueprints can use: a UCLASS for each message, and USTRUCTs for what they hold. Without "
+      "-o, save it as Messages.h.",
+      {{"--class", "CLASS", &A::classes, "make this class a message, although another holds it; can be repeated"},
+       {"--module", "NAME", &A::module_name, "export the classes from this module"},
+       common.output,
+       common.max_file,
+       common.color,
+       common.quiet},
+      {{"waybill schema unreal classes.json -o Messages.h", "write the header"}},
+      run_schema_unreal};
+}
+
 Command inspect_command(const Common& common) {
   return {"inspect",
           "ADDRESS",
@@ -271,6 +288,7 @@ std::vector<Command> all_commands() {
       infer_command(common),
       cpp_command(common),
       from_unreal_command(common),
+      unreal_command(common),
       {"completions",
        "SHELL",
        "print completions for bash or zsh",

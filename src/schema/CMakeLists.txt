@@ -24,3 +24,6 @@ elseif(WAYBILL_RE2)
 else()
   target_sources(waybill_json PRIVATE validate/pattern_absent.cpp)
 endif()
+
+target_sources(waybill_json PRIVATE generate/for_unreal/defaults.cpp generate/for_unreal/engine_expressions.cpp
+  generate/for_unreal/header.cpp generate/for_unreal/plan.cpp generate/for_unreal/types.cpp)

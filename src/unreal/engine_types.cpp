@@ -24,7 +24,11 @@ using Kind = Type::Kind;
 
 template <class T>
 EngineType engine_type(std::string_view name, std::string_view cpp_name) {
-  return {name, cpp_name, &type_of<T>(), [] { return to_value(T()).value_or(Value()); }};
+  const auto rewritten = [](const Value* value) -> Result<Value> {
+    const Result<T> read = value != nullptr ? from_value<T>(*value) : T();
+    return read ? to_value(*read) : read.error();
+  };
+  return {name, cpp_name, &type_of<T>(), rewritten};
 }
 
 /// Of types with the same JSON, the commoner stands first.
@@ -149,7 +153,7 @@ Value use_engine_type(const EngineType& engine, Value& definitions) {
 bool is_fresh(const Type& type, const Value& value) {
   if (type.kind() == Kind::record && value == Value::object()) return true;
   const EngineType* engine = engine_type_of(type);
-  return engine != nullptr && engine->fresh() == value;
+  return engine != nullptr && *engine->rewritten(nullptr) == value;
 }
 
 std::vector<const Field*> fields_as_constructed(const Type& type) {

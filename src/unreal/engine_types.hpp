@@ -21,8 +21,8 @@ struct EngineType {
   /// Such as `waybill::unreal::Vector`.
   std::string_view cpp_name;
   const Type* type;
-  /// The JSON of a default-constructed one.
-  Value (*fresh)();
+  /// What is written for the one that `value` is read as, or with no value for a default-constructed one.
+  Result<Value> (*rewritten)(const Value* value);
 };
 
 /// Each gives null for any other type.

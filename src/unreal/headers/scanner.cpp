@@ -281,7 +281,8 @@ void Warnings::add(std::string_view file, std::size_t line, std::string reason) 
 }
 
 std::vector<Error> Warnings::take() {
-  std::ranges::stable_sort(kept_, {}, [](const Error& one) { return std::tie(one.place().source, one.place().line); });
+  const auto place_of = [](const Error& one) { return std::tie(one.place().source, one.place().line, one.reason()); };
+  std::ranges::sort(kept_, {}, place_of);
   if (count_ > most_warnings) kept_.emplace_back(ErrorCode::schema, concat("and ", count_ - most_warnings, " more"));
   return std::move(kept_);
 }

@@ -1,6 +1,8 @@
 // Declarations as a JSON Schema.
 #include <algorithm>
 
+#include <waybill/codec/convert.hpp>
+
 #include "text/names.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
@@ -25,6 +27,10 @@ Value described(const Declaration& declaration) {
 
 void add_all(Value& schema, const Value& more) {
   for (const auto [keyword, argument] : more.members()) schema[keyword] = argument;
+}
+
+Value in_base64(const Value& numbers) {
+  return *to_value(from_value<std::vector<std::byte>>(numbers).value_or(std::vector<std::byte>()));
 }
 
 class SchemaWriter {
@@ -137,7 +143,7 @@ class SchemaWriter {
       if (property.has("waybillrequired")) schema["required"].push_back(key);
       const bool has_default = defaults.contains(key) && !is_deprecated && property.type.name != "TOptional" &&
                                !property.has("waybilloptional");
-      if (has_default) one["default"] = defaults[key];
+      if (has_default) one["default"] = one.contains("contentEncoding") ? in_base64(defaults[key]) : defaults[key];
       if (!has_default && !property.has("waybillrequired")) one["x-optional"] = true;
     }
     for (const auto [key, value] : defaults.members()) {
