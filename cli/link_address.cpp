@@ -114,6 +114,7 @@ Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRul
       .strict = parse_flag(option("strict")).value_or(false) || arguments.strict,
       .max_depth = static_cast<std::size_t>(parse_count(option("max_depth")).value_or(limits::max_depth))};
   if (use == DocumentRules::Use::outgoing) choose_style(rules, option("envelope"), option("naming"), option("dialect"));
+  if (use == DocumentRules::Use::outgoing && option("enums") == "numbers") rules.enums = Enums::numbers;
   return rules;
 }
 

@@ -147,7 +147,8 @@ Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out)
   const WriteOptions writing{.envelope = rules_.envelope.value_or(Envelope::automatic),
                              .naming = rules_.naming,
                              .dialect = rules_.dialect,
-                             .max_depth = rules_.max_depth};
+                             .max_depth = rules_.max_depth,
+                             .enums = rules_.enums};
   const Result<std::string_view> text =
       as_message ? to_message(value, written_, writing) : to_json(value, written_, writing);
   if (!text) return text.error();

@@ -32,6 +32,7 @@ struct DocumentRules {
   std::size_t max_depth = limits::max_depth;
   std::optional<Envelope> envelope{};
   Naming naming = Naming::declared;
+  Enums enums = Enums::names;
   Dialect dialect = Dialect::standard;
 };
 

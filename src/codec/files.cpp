@@ -38,7 +38,7 @@ Result<void> detail::read_from(const std::filesystem::path* path, Reference obje
 
 Result<void> detail::write_file(Reference object, const std::filesystem::path& path, const SaveOptions& options) {
   const WriteOptions writing{options.pretty,      options.envelope,  options.naming, options.dialect,
-                             options.line_ending, options.max_depth, options.tag};
+                             options.line_ending, options.max_depth, options.tag,    options.enums};
   Buffer out;
   if (!is_named_for_cbor(path)) {
     if (const Result<void> written = codec::write_json_file(object, is_named_for_lines(path), out, writing); !written)

@@ -10,7 +10,7 @@ namespace waybill::links {
 namespace {
 
 constexpr std::string_view common_options =
-    "frame envelope naming dialect nul type strict allow_cycles record overwrite offline overflow max_message "
+    "frame envelope naming enums dialect nul type strict allow_cycles record overwrite offline overflow max_message "
     "max_queue max_memory max_peers max_depth send_timeout linger spin";
 
 void add_words(std::vector<std::string_view>& words, std::string_view text) {
@@ -52,6 +52,7 @@ void read_encoding(transport::OptionReader& options, Settings& settings) {
   settings.writing.dialect = static_cast<Dialect>(options.choice("dialect", {"standard", "unreal"}));
   settings.writing.envelope = static_cast<Envelope>(options.choice("envelope", {"automatic", "always", "never"}));
   settings.writing.naming = static_cast<Naming>(options.choice("naming", {"declared", "camel", "pascal", "snake"}));
+  settings.writing.enums = static_cast<Enums>(options.choice("enums", {"names", "numbers"}));
   settings.writing.max_depth = static_cast<std::size_t>(options.count("max_depth", limits::max_depth, 1, 1'000'000));
   settings.reading.max_depth = settings.writing.max_depth;
   settings.reading.strict = options.flag("strict");

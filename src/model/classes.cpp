@@ -67,6 +67,12 @@ std::string spelled_key(const FieldInfo& field, Naming naming, Casing casing) {
   return casing == Casing::unreal_struct ? converter_case(key) : key;
 }
 
+/// A tag's value is data of another protocol, and has no prefix to lose.
+std::string engine_name_of(const ClassInfo& info) {
+  if (!info.own.unreal_name.empty()) return info.own.unreal_name;
+  return info.tag.empty() ? std::string(without_engine_prefix(info.name)) : info.name;
+}
+
 std::shared_ptr<Keys> make_keys(const ClassModel& model, Naming naming, Casing casing) {
   auto keys = std::make_shared<Keys>();
   const ClassInfo& info = *model.info;
@@ -79,8 +85,7 @@ std::shared_ptr<Keys> make_keys(const ClassModel& model, Naming naming, Casing c
     if (!is_utf8(text)) complain(concat(in_quotes(text), " is not valid UTF-8"));
     return is_utf8(text) ? text : std::string();
   };
-  keys->class_name =
-      valid(casing != Casing::standard && !info.own.unreal_name.empty() ? info.own.unreal_name : info.name);
+  keys->class_name = valid(casing != Casing::standard ? engine_name_of(info) : info.name);
   valid(info.tag);
   for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
     const FieldInfo& field = info.fields[i];

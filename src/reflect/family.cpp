@@ -101,6 +101,18 @@ std::string_view bare_class_name(std::string_view name) {
   return without_scope(trimmed(name));
 }
 
+/// Unreal names `UPlayerState` and `FHit` without their prefixes. That a capital follows one keeps `ire` from `Fire`.
+std::uint32_t with_engine_prefix(const Family& family, std::string_view bare) {
+  for (const char prefix : {'U', 'A', 'F'}) {
+    const std::uint32_t found = family.names.loose(concat(prefix, bare));
+    if (found >= family.members.size()) continue;
+    const std::string_view name = family.members[found].info->name;
+    if (name.size() > 1 && name[0] == prefix && is_upper(name[1]) && equal_ignoring_case(name.substr(1), bare))
+      return found;
+  }
+  return NameIndex::none;
+}
+
 /// `meant` is set to the spelling that stands for several classes, if one does.
 std::uint32_t look_up(const Family& family, std::string_view name, bool exactly, std::string& meant) {
   std::uint32_t found = family.names.exact(name);
@@ -115,7 +127,7 @@ std::uint32_t look_up(const Family& family, std::string_view name, bool exactly,
       if (found != NameIndex::none) return found;
     }
   }
-  return found;
+  return with_engine_prefix(family, bare);
 }
 
 std::string readable_name(const std::type_info& rtti) {

@@ -74,7 +74,9 @@ std::shared_ptr<EnumInfo> describe_enum(const EnumOperations& operations) {
       entries.push_back({enumerator.name, enumerator.value});
     }
   }
-  return make_enum_info(std::move(entries), operations.flags);
+  std::shared_ptr<EnumInfo> info = make_enum_info(std::move(entries), operations.flags);
+  info->numbered = operations.numbered;
+  return info;
 }
 
 bool search_for_pointer(const Type& type, std::unordered_set<const Type*>& seen) {

@@ -1,4 +1,4 @@
-waybill_add_test(unreal SOURCES forms_test.cpp files_test.cpp headers_test.cpp LIBRARIES waybill::json)
+waybill_add_test(unreal SOURCES forms_test.cpp files_test.cpp headers_test.cpp spellings_test.cpp LIBRARIES waybill::json)
 
 if(NOT (WAYBILL_LINKS AND UNIX) OR CMAKE_CROSSCOMPILING)
   return()

@@ -147,6 +147,13 @@ class Commands(Case):
         subprocess.run([*CHECK, f"-I{HERE.parents[1] / 'include'}", "-"], check=True,
                        input=header.replace("#pragma once", "").encode())
 
+    def test_a_link_can_send_enums_as_numbers(self):
+        server, address = self.server()
+        sender = self.start("send", address + "?enums=numbers&envelope=never&frame=lf", "--schema", HERE / "Source",
+                            "--type", "WeaponRow", self.file("row.json", '{"Mode":"Burst"}'))
+        self.assertIn(b'"Mode":3,"Slot":2,', self.read_all(self.accept(server)))
+        self.ends(sender)
+
     def test_inference_knows_unreals_types(self):
         sample = {"Vector": {"x": 1, "y": 2, "z": 0}, "Rotator": {"pitch": 0, "yaw": 90, "roll": 0},
                   "Color": {"b": 0, "g": 0, "r": 255, "a": 255}, "Guid": "F9534C8F41D82127D65ECABE21B77414",

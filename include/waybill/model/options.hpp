@@ -28,6 +28,9 @@ enum class Dialect : std::uint8_t {
   unreal,
 };
 
+/// How enums are written. Reading takes both.
+enum class Enums : std::uint8_t { names, numbers };
+
 /// Of pretty text.
 enum class LineEnding : std::uint8_t { lf, crlf };
 
@@ -40,6 +43,7 @@ struct WriteOptions {
   std::size_t max_depth = limits::max_depth;
   /// The key that names the class of the top-level object, in place of an envelope.
   std::string_view tag{};
+  Enums enums = Enums::names;
 };
 
 /// `WriteOptions`, but pretty by default.
@@ -51,6 +55,7 @@ struct SaveOptions {
   LineEnding line_ending = LineEnding::lf;
   std::size_t max_depth = limits::max_depth;
   std::string_view tag{};
+  Enums enums = Enums::names;
 };
 
 struct ReadOptions {

@@ -31,6 +31,12 @@
 /// The same for an enum of flags, whose combinations are written as `"Read|Write"`.
 #define WAYBILL_FLAGS(Enum, ...) WAYBILL_DETAIL_ENUM(true, Enum, __VA_ARGS__)
 
+/// Makes an enum be written as its number. Its names are still read. It goes where `WAYBILL_ENUM` does.
+#define WAYBILL_NUMBERED(Enum)                                                      \
+  [[maybe_unused]] constexpr void waybill_numbered(::waybill::detail::Tag<Enum>) {} \
+  static_assert(::waybill::detail::is_numbered<Enum>(),                             \
+                "Waybill would not find this WAYBILL_NUMBERED: put it in the enum's namespace or the global one")
+
 #define WAYBILL_DETAIL_WITH_LIST(...) WAYBILL_DETAIL_SPLIT(WAYBILL_DETAIL_CLASS, __VA_ARGS__)
 #define WAYBILL_DETAIL_WITHOUT_LIST(Class, ...) WAYBILL_DETAIL_INSIDE((Class), ::waybill::detail::ReflectedList())
 #define WAYBILL_DETAIL_CLASS(Class, ...) WAYBILL_DETAIL_INSIDE(Class, WAYBILL_DETAIL_LIST(Class, __VA_ARGS__))
@@ -78,7 +84,7 @@
       ::waybill::detail::add_member(waybill_sketch, #member, ::waybill::detail::type_if_supported<WaybillMember>(),  \
                                     ::waybill::detail::offset_of<WaybillSelf, WaybillMember>(&WaybillSelf::member)); \
     } else {                                                                                                         \
-      ::waybill::detail::add_bit_field<WaybillSelf, WaybillMember>(                                                  \
+      ::waybill::detail::add_bit_field<WaybillSelf, WaybillMember, ::waybill::detail::is_named_as_boolean(#member)>( \
           waybill_sketch, #member, [](auto& waybill_self, auto... waybill_value) {                                   \
             return ((waybill_self.member = waybill_value), ..., WaybillMember(waybill_self.member));                 \
           });                                                                                                        \

@@ -61,7 +61,7 @@ char* Encoder::write(char* at, const Type& type, const void* value) {
     case Form::string: return write_string(at, *static_cast<const std::string*>(value));
     case Form::enumeration: {
       const detail::EnumInfo& info = detail::enum_info(type);
-      const auto* entry = info.flags || info.numbered
+      const auto* entry = info.flags || info.numbered || writing_.options->enums == Enums::numbers
                               ? nullptr
                               : info.entry_for(detail::load_integer(form_of(element_of(type)), value));
       if (entry != nullptr) return write_string(at, entry->name);

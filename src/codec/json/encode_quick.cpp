@@ -12,7 +12,7 @@ namespace {
 /// The plan of a top-level object that needs no more than its stencil and perhaps the usual envelope. Otherwise null.
 WAYBILL_INLINE const Plan* plan_with_stencil(const Type& type, const WriteOptions& options) noexcept {
   const bool usual = !options.pretty && options.envelope == Envelope::automatic && options.naming == Naming::declared &&
-                     options.dialect == Dialect::standard && options.tag.empty() &&
+                     options.enums == Enums::names && options.dialect == Dialect::standard && options.tag.empty() &&
                      options.max_depth > most_stencil_depth + 1;
   const Plan* plan = known_plan(type);
   return usual && plan != nullptr && plan->stands_alone ? plan : nullptr;

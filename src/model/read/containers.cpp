@@ -3,6 +3,7 @@
 
 #include "model/read/forms.hpp"
 #include "model/read/graph.hpp"
+#include "model/unreal/spellings.hpp"
 #include "reflect/runtime.hpp"
 #include "text/base64.hpp"
 #include "text/text.hpp"
@@ -24,7 +25,8 @@ Position too_many(Reading& reading, Position at, const Type& list, std::size_t c
                       concat(count, " elements do not fit this ", list.name(), ", whose capacity is fixed"));
 }
 
-Position read_sealed_element(Reading& reading, Position at, Reference list) {
+Position read_sealed_element(Reading& reading, Position at, Reference list,
+                             FunctionRef<Position(Position, Temporary&)> read) {
   const Type& element = element_of(*list.type);
   const bool may_wait = !is_scalar(element) && !reading.mode.transient && reading.graph() != nullptr;
   std::optional<Temporary> local;
@@ -33,7 +35,7 @@ Position read_sealed_element(Reading& reading, Position at, Reference list) {
   // NaN has no place in a set's order.
   if (is_scalar(element) && reading.shape_at(at) == null_shape && !takes_null(element))
     return reading.source->mismatch(at, element.name());
-  const Position after = read_new(reading, at, element, room);
+  const Position after = read(at, room);
   const auto add = [&reading, &element, list, &room](Position place) {
     if (operations_of<ListOperations>(*list.type).append(*list.type, list.address, room.address()) != nullptr)
       return true;
@@ -75,7 +77,10 @@ Position read_wrapped_list(Reading& reading, Position at, const Type& type, void
     return reading.fail(at, ErrorCode::reference,
                         "a list that is held by value cannot be a reference; hold it in a shared_ptr");
   }
-  if (source.first_key_is(at, "$id") == nullptr) return source.mismatch(at, "an array");
+  if (source.first_key_is(at, "$id") == nullptr) {
+    const bool is_keyed = source.shape_at(at) == object_shape && is_keyed_by_struct(type) && !reading.strict;
+    return is_keyed ? read_keyed_by_struct(reading, at, {&type, list}) : source.mismatch(at, "an array");
+  }
   reading.saw_id = true;
   bool found = false;
   const Position after = source.each_member(at, [&](std::string_view key, Position, Position value) {
@@ -139,6 +144,13 @@ Position read_element(Reading& reading, Position at, const Type& container, Refe
 }
 
 Position read_elements(Reading& reading, Position at, Reference list, FunctionRef<Position(Source::ReadElement)> each) {
+  return read_elements(reading, at, list, each, [&](Position item, Temporary& room) {
+    return read_new(reading, item, element_of(*list.type), room);
+  });
+}
+
+Position read_elements(Reading& reading, Position at, Reference list, FunctionRef<Position(Source::ReadElement)> each,
+                       FunctionRef<Position(Position, Temporary&)> read_sealed) {
   const Type& type = *list.type;
   const Type& element = element_of(type);
   const auto& operations = operations_of<ListOperations>(type);
@@ -160,7 +172,8 @@ Position read_elements(Reading& reading, Position at, Reference list, FunctionRe
   const auto append = [&](void* ready) { return operations.append(type, list.address, ready); };
   const Position after = each([&](Position item) -> Position {
     if (!reading.charge(item, cost) || !admits(reading, item, type, element)) return nullptr;
-    return operations.sealed ? read_sealed_element(reading, item, list) : read_added(reading, item, element, append);
+    return operations.sealed ? read_sealed_element(reading, item, list, read_sealed)
+                             : read_added(reading, item, element, append);
   });
   if (operations.finish != nullptr) operations.finish(list.address);
   if (operations.sealed && reading.recorded() != before && !reading.mode.converting)

@@ -2,6 +2,7 @@
 #include "model/copy.hpp"
 #include "model/read/forms.hpp"
 #include "model/read/graph.hpp"
+#include "model/unreal/spellings.hpp"
 
 namespace waybill::model {
 namespace {
@@ -18,6 +19,16 @@ Position read_merged(Reading& reading, Position at, Reference current, Temporary
   return reading.mode.updating ? update(reading, at, type, room.address()) : reading.read(at, type, room.address());
 }
 
+Position read_bit(Reading& reading, Position at, Reference bit_field) {
+  Scalar scalar;
+  const Position after = reading.source->read_scalar(at, scalar);
+  if (after == nullptr || bit_field.address == nullptr) return after;
+  std::uint64_t number = 0;
+  detail::store_integer(element_of(*bit_field.type), &number, scalar.truth ? 1 : 0);
+  const Result<void> stored = convert(bit_field, &number);
+  return stored ? after : reading.source->fail(at, stored.error());
+}
+
 }  // namespace
 
 Position read_converted(Reading& reading, Position at, const Type& type, void* value, Temporary* room,
@@ -25,6 +36,8 @@ Position read_converted(Reading& reading, Position at, const Type& type, void* v
   const auto& operations = operations_of<detail::ConverterOperations>(type);
   if (operations.from == nullptr) return reading.source->fail(at, convert({&type, value}, nullptr).error());
   const Shape shape = reading.shape_at(at);
+  if (shape == boolean_shape && !reading.strict && takes_boolean({&type, value}))
+    return read_bit(reading, at, {&type, value});
   const bool as_object = operations.from_object != nullptr && shape == object_shape && !reading.strict;
   const Type& as = as_object ? type_of<Value>() : element_of(type);
   const bool merging = current != nullptr && merges(as) && (reading.mode.updating || form_of(as) == Form::record);

@@ -16,6 +16,9 @@ void store_real(const Type& type, void* value, double real) noexcept;
 Position read_list(Reading& reading, Position at, const Type& type, void* list);
 /// Fills a list with the values that `each(read)` goes through, which it may be asked to do twice.
 Position read_elements(Reading& reading, Position at, Reference list, FunctionRef<Position(Source::ReadElement)> each);
+/// The same, where `read_sealed` constructs and reads each element of a set.
+Position read_elements(Reading& reading, Position at, Reference list, FunctionRef<Position(Source::ReadElement)> each,
+                       FunctionRef<Position(Position at, Temporary& room)> read_sealed);
 /// Reads into a fresh element of a list, an array, a tuple or a map.
 Position read_element(Reading& reading, Position at, const Type& container, Reference element);
 /// Whether the container takes this value as an element, as far as `null` goes. If not, there is a fault.

@@ -259,6 +259,12 @@ std::string quoted_for_unreal(std::string_view text) {
 
 Result<Value> parse_struct_text(std::string_view text, const Type& type, std::size_t max_depth) {
   text = trimmed(text);
+  const std::vector<FieldInfo>& fields = class_info(type).fields;
+  // The engine reads a gameplay tag from its bare name too.
+  if (fields.size() == 1 && equal_ignoring_case(fields[0].key, "TagName") &&
+      text.find_first_of("(=") == std::string_view::npos) {
+    return Value::object({{fields[0].key, text}});
+  }
   const bool has_members = text.starts_with('(') || text.find('=') != std::string_view::npos;
   Result<Value> object =
       has_members ? Translator(text, max_depth).translate(type) : parse_color_text(text, detail::class_info(type));

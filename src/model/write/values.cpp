@@ -5,6 +5,7 @@
 
 #include "model/read/forms.hpp"
 #include "model/ticks.hpp"
+#include "model/unreal/spellings.hpp"
 #include "model/write/value_sink.hpp"
 #include "model/write/writing.hpp"
 #include "text/text.hpp"
@@ -52,7 +53,7 @@ bool write_enum(Writing& writing, const Type& type, const void* value) {
   const detail::EnumInfo& info = detail::enum_info(type);
   const std::int64_t bits = detail::load_integer(form_of(number), value);
   // Unreal keeps flags in an integer, and would read their names as 0.
-  if (!info.numbered && (!info.flags || !writing.for_unreal)) {
+  if (!info.numbered && writing.options->enums == Enums::names && (!info.flags || !writing.for_unreal)) {
     if (const detail::EnumInfo::Entry* entry = info.entry_for(bits)) return writing.sink->string(entry->name);
     if (const std::string names = info.flags ? flag_names(info, bits) : ""; !names.empty())
       return writing.sink->string(names);
@@ -118,6 +119,7 @@ bool write_bytes(Writing& writing, Reference list) {
 bool write_elements(Writing& writing, Reference list) {
   if (form_of(*list.type) != Form::tuple && form_of(element_of(*list.type)) == Form::byte && !writing.for_unreal)
     return write_bytes(writing, list);
+  if (writing.for_unreal && is_keyed_by_struct(*list.type)) return write_keyed_by_struct(writing, list);
   Sink& sink = *writing.sink;
   if (!sink.open(array_shape)) return false;
   std::size_t index = 0;
@@ -229,7 +231,9 @@ bool write(Writing& writing, const Type& type, const void* value) {
     case Form::variant: return write_variant(writing, type, value);
     case Form::pointer: return write_pointer(writing, type, value);
     case Form::converted: {
-      const Result<bool> written = with_converted(given, [&](Reference converted) { return writing.write(converted); });
+      const Result<bool> written = with_converted(given, [&](Reference converted) {
+        return writing.for_unreal ? write_converted_for_unreal(writing, type, converted) : writing.write(converted);
+      });
       return written ? *written : sink.fail(written.error());
     }
     case Form::record: return write_struct(writing, type, value);

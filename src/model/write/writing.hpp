@@ -20,7 +20,7 @@ struct Writing {
         options(&chosen),
         is_message(as_message),
         for_unreal(chosen.dialect == Dialect::unreal),
-        is_ordinary(chosen.naming == Naming::declared && !for_unreal) {}
+        is_ordinary(chosen.naming == Naming::declared && chosen.enums == Enums::names && !for_unreal) {}
 
   Sink* sink;
   const WriteOptions* options;
@@ -31,7 +31,7 @@ struct Writing {
   const Enclosing* enclosing = nullptr;
   bool is_message;
   bool for_unreal;
-  /// Whether keys are as declared, and no object has an id.
+  /// Whether keys and enums are as declared, and no object has an id.
   bool is_ordinary;
   /// Whether each duration's count is followed by its unit. See `value_with_units`.
   bool marks_units = false;

@@ -140,7 +140,7 @@ struct ListCode {
   }
 
   static constexpr ListOperations make() {
-    ListOperations made{.clear = &clear, .append = &append, .sealed = sealed};
+    ListOperations made{.clear = &clear, .append = &append, .sealed = sealed, .is_map = MapLike<List>};
     if constexpr (contiguous) {
       made.run = &run;
     } else {

@@ -60,7 +60,16 @@ constexpr EnumOperations make_enum_operations() {
 }
 
 template <class E>
-inline constexpr EnumOperations enum_operations = make_enum_operations<E>();
+constexpr bool is_numbered() {
+  return requires { waybill_numbered(Tag<E>()); };
+}
+
+template <class E>
+inline constexpr EnumOperations enum_operations = [] {
+  EnumOperations operations = make_enum_operations<E>();
+  operations.numbered = is_numbered<E>();
+  return operations;
+}();
 
 }  // namespace waybill::detail
 

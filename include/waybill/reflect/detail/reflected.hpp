@@ -26,7 +26,7 @@ void add_reflected_member(ClassSketch& sketch) {
     } else if constexpr (!is_supported<MemberType>()) {
       cannot_handle_member<T, Named<identifier_of(Member).size()>(name), MemberType>();
     } else if constexpr (is_bit_field(Member)) {
-      WAYBILL_DETAIL_QUIETLY(add_bit_field<T, MemberType>(sketch, name, [](auto& self, auto... value) {
+      WAYBILL_DETAIL_QUIETLY(add_bit_field<T, MemberType, is_named_as_boolean(name)>(sketch, name, [](auto& self, auto... value) {
         return ((self.[:Member:] = value), ..., MemberType(self.[:Member:]));
       });)
     } else {

@@ -101,6 +101,7 @@ struct EnumOperations {
   /// A run of `Enumerator`.
   Run (*listed)();
   bool flags;
+  bool numbered = false;
 };
 
 struct Period {
@@ -130,6 +131,8 @@ struct ListOperations {
   void (*append_run)(const Type& type, void* list, Run elements) = nullptr;
   /// Elements cannot be changed once added, so `ready` is always given.
   bool sealed = false;
+  /// Whether it is a map, whose keys JSON cannot spell, and whose elements are pairs.
+  bool is_map = false;
   /// Null unless the list must be put in order once all elements have been added.
   void (*finish)(void* list) = nullptr;
   /// Set where `run` is not.
@@ -201,6 +204,8 @@ struct ConverterOperations {
   /// The same from a `Value`, for a converter that also takes a JSON object in place of its `As`. Null for most.
   decltype(from) from_object = nullptr;
   Subject subject = Subject::value;
+  /// For a bit-field: whether its name is like `bAlive`, as those of Unreal's booleans are.
+  bool is_named_as_boolean = false;
 };
 
 /// Copies an object to `where`, or with `new` if that is null.
