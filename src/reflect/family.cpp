@@ -32,6 +32,9 @@ void index_names(Family& family) {
     if (!info.tag.empty() && std::ranges::count(family.tags, info.tag) == 0) family.tags.push_back(info.tag);
     if (!info.own.unreal_name.empty()) family.names.add(info.own.unreal_name, i);
     for (const std::string& alias : info.own.aliases) family.names.add(alias, i);
+    if (info.own.defined_as.empty()) continue;
+    const bool is_of_all = family.registry != nullptr && family.base == nullptr;
+    is_of_all ? family.names.add(info.own.defined_as, i) : family.names.add_loose(info.own.defined_as, i);
   }
   for (Subclass& subclass : family.members) {
     subclass.contested = family.names.exact(subclass.info->name) == NameIndex::several;

@@ -88,6 +88,8 @@ struct ClassSketch {
   std::string name;
   std::vector<std::string> aliases;
   std::string unreal_name;
+  /// What a schema calls a class whose tag gives it another name. It is no value of the tag in strict mode.
+  std::string defined_as;
   std::vector<Base> bases;
   std::vector<FieldInfo> members;
   KeyHook key_hook = nullptr;

@@ -1,6 +1,7 @@
 // Run-time enums, optionals, tuples, variants, pointers and checked values.
 #include <cstring>
 
+#include "reflect/instances.hpp"
 #include "reflect/runtime.hpp"
 #include "text/text.hpp"
 
@@ -163,6 +164,11 @@ bool is_absent(const Type& type, const void* value) {
 
 const Type& RuntimeTypes::enumeration(std::string name, const Type& number, std::shared_ptr<EnumInfo> info) {
   RuntimeType& type = add(name, Form::enumeration, table_of(number).size, table_of(number).alignment, &number);
+  if (info->closed && !info->entries.empty() && info->entries.front().value != 0) {
+    std::uint64_t first = 0;
+    store_integer(number, &first, static_cast<std::uint64_t>(info->entries.front().value));
+    type.recipe.patch(0, table_of(number).size, &first);
+  }
   info->full_name = name;
   info->name = std::move(name);
   type.set_info(std::move(info));

@@ -36,8 +36,11 @@ Result<void> Survey::resolve_all() {
     const bool last_chance = next == references_.size();
     const Reference reference = last_chance ? put_off[again++] : references_[next++];
     const Result<bool> done = resolve(reference, last_chance);
-    if (!done) return done.error();
-    if (!*done) put_off.push_back(reference);
+    // Without its mapping, a discriminator's key is an ordinary one.
+    const bool is_mapping = reference.owner == reference.argument;
+    if (!done && !is_mapping) return done.error();
+    if (!done) document_->warn(*reference.argument, concat("this mapping is not used: ", done.error().reason()));
+    if (done && !*done) put_off.push_back(reference);
   }
   for (const Value* node : document_->nodes()) {
     if (const Result<std::size_t> length = measure_chain(*node, 0); !length) return length.error();

@@ -112,7 +112,7 @@ class Schemas(Case):
             '{"Type":"Shift","Body":{}}', '{"Type":"Lidar","Body":{"Range":"far"}}',
             '{"Type":"lidar","Body":{"range":4}}', '{"name":"top"}'))
         self.ends(program)
-        self.assertEqual(program.out.text, LIDAR + '\n{"Type":"Lidar","Body":{"Name":"top","Range":30}}\n')
+        self.assertEqual(program.out.text, LIDAR + '\n{"Name":"top","Range":30}\n')
         self.assertRegex(program.err.text, "error: .*message 2.*Range")
 
     def test_a_table_may_have_no_rows(self):

@@ -310,16 +310,33 @@ TEST(Unknowns, KeepTheirReferences) {
 }
 
 // dotnet/Exchange.cs has the same classes. It wrote one sample, and has read the other.
+struct Asset : Polymorphic {
+  std::string Label;
+  WAYBILL_CLASS(Asset, (), Label);
+  static void waybill_options(ClassOptions<Asset>& options) { options.tag("$type"); }
+};
+struct Laptop : Asset {
+  int Memory = 0;
+  std::shared_ptr<Asset> Dock;
+  WAYBILL_CLASS(Laptop, (Asset), Memory, Dock);
+};
+struct Drone : Asset {
+  double Range = 0;
+  std::shared_ptr<Asset> Controller;
+  WAYBILL_CLASS(Drone, (Asset), Range, Controller);
+};
 struct Person {
   std::string Name;
   std::weak_ptr<Person> Manager;
   std::vector<std::shared_ptr<Person>> Reports;
   std::shared_ptr<std::vector<std::string>> Skills;
   std::map<std::string, int> Scores;
+  std::shared_ptr<Asset> Tool;
 };
 struct Company {
   std::shared_ptr<Person> Chief;
   std::map<std::string, std::shared_ptr<Person>> Desks;
+  std::vector<std::shared_ptr<Asset>> Assets;
 };
 
 TEST(DotNet, ItsGraphIsReadAndOursIsTheOneThatItRead) {
@@ -332,6 +349,8 @@ TEST(DotNet, ItsGraphIsReadAndOursIsTheOneThatItRead) {
   EXPECT_EQ(chief.Reports[0]->Skills, chief.Reports[1]->Skills);
   EXPECT_EQ(chief.Scores, (std::map<std::string, int>{{"go", 3}}));
   EXPECT_EQ(company.Desks.at("window"), chief.Reports[1]);
+  EXPECT_EQ(dynamic_cast<const Laptop&>(*chief.Tool).Dock, company.Assets.at(0));
+  EXPECT_EQ(dynamic_cast<const Drone&>(*chief.Reports[1]->Tool).Controller, chief.Tool);
   EXPECT_EQ(json(company, {.pretty = true}) + "\n", contents_of(samples / "from_waybill.json"));
   EXPECT_EQ((reread<std::map<std::string, int>>(R"({"$id":"1","a":2})")), R"({"a":2})");
   EXPECT_EQ((reread<std::map<std::string, std::string>>(R"({"$id":"1"})")), R"({"$id":"1"})");

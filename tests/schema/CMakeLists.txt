@@ -1,4 +1,4 @@
-set(sources classes_test.cpp loading_test.cpp standard_test.cpp)
+set(sources classes_test.cpp loading_test.cpp standard_test.cpp tags_test.cpp)
 if(WAYBILL_LINKS)
   waybill_add_test(schema SOURCES ${sources} exchange_test.cpp LIBRARIES waybill::waybill)
 else()

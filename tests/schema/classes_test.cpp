@@ -1,9 +1,13 @@
 // Run-time classes beside compiled ones: built in code, extending them, and made from their schemas.
 #include <array>
+#include <atomic>
+#include <bitset>
 #include <chrono>
+#include <complex>
 #include <cstdlib>
 #include <limits>
 #include <map>
+#include <queue>
 #include <set>
 #include <thread>
 
@@ -266,6 +270,94 @@ TEST(SchemaOf, TellsNamesakesApart) {
   EXPECT_EQ(Loaded(json(schema_of<other::Joint>())).convert("{}"), json(other::Joint()));
 }
 
+struct Figure : Polymorphic {
+  int layer = 1;
+  WAYBILL_CLASS(Figure, (), layer);
+  static void waybill_options(ClassOptions<Figure>& options) { options.tag("kind"); }
+};
+struct Ring : Figure {
+  double radius = 2;
+  WAYBILL_CLASS(Ring, (Figure), radius);
+  static void waybill_options(ClassOptions<Ring>& options) { options.name("ring"); }
+};
+struct Undo {
+  int steps = 1;
+  static void waybill_options(ClassOptions<Undo>& options) { options.tag("op"); }
+};
+struct Redo {
+  bool all = false;
+  static void waybill_options(ClassOptions<Redo>& options) { options.tag("op"); }
+};
+struct Credits {
+  std::string author = "nobody";
+  std::optional<int> year;
+  static void waybill_options(ClassOptions<Credits>& options) { options.member(&Credits::year).optional_key(); }
+};
+
+class Sheet {
+ public:
+  [[nodiscard]] std::uint8_t zoom() const { return zoom_; }
+  void set_zoom(std::uint8_t zoom) { zoom_ = zoom; }
+
+  std::vector<std::shared_ptr<Figure>> figures;
+  Ring cursor;
+  std::variant<Undo, Redo> last;
+  Credits credits;
+  std::optional<std::optional<int>> limit;
+  std::atomic<int> saves = 3;
+  std::bitset<4> locks{5};
+  std::complex<float> origin{1, 2};
+  std::chrono::year_month_day due = std::chrono::year(2031) / 4 / 25;
+  std::queue<int> jobs;
+
+  WAYBILL_CLASS(Sheet, (), figures, cursor, last, credits, limit, saves, locks, origin, due, jobs);
+  static void waybill_options(ClassOptions<Sheet>& options) {
+    options.member(&Sheet::credits).flatten();
+    options.member(&Sheet::limit).optional_key();
+    options.property("zoom", &Sheet::zoom, &Sheet::set_zoom);
+  }
+
+ private:
+  std::uint8_t zoom_ = 4;
+};
+
+std::string busy_sheet() {
+  Sheet sheet;
+  sheet.figures = {std::make_shared<Ring>(), std::make_shared<Figure>(), nullptr};
+  sheet.figures.push_back(sheet.figures[0]);
+  sheet.last = Redo();
+  sheet.credits.year = 2031;
+  sheet.limit.emplace();
+  sheet.jobs.push(7);
+  return json(sheet);
+}
+
+TEST(SchemaOf, DescribesTagsPropertiesFlattenedMembersAndEverydayTypes) {
+  const Value schema = schema_of<Sheet>();
+  const Value& properties = schema["$defs"]["Sheet"]["properties"];
+  EXPECT_EQ(json(schema["$defs"]["Figure"]["discriminator"]), R"({"propertyName":"kind"})");
+  EXPECT_EQ(json(schema["$defs"]["ring"]["properties"]["kind"]), R"({"const":"ring"})");
+  EXPECT_EQ(json(properties["zoom"]), R"({"type":"integer","minimum":0,"maximum":255,"default":4})");
+  EXPECT_EQ(json(properties["author"]), R"({"type":"string","default":"nobody"})");
+  EXPECT_EQ(json(properties["due"]), R"({"type":"string","format":"date","default":"2031-04-25"})");
+  EXPECT_EQ(schema_of<std::string_view>()["readOnly"], true);
+
+  const Loaded loaded(json(schema));
+  const Loaded again(json(schema_of(*loaded.root.value().type, loaded.registry)));
+  for (const Loaded* one : {&loaded, &again}) {
+    EXPECT_EQ(one->warned(), "");
+    EXPECT_EQ(one->convert("{}"), json(Sheet()));
+    EXPECT_EQ(one->convert(busy_sheet()), busy_sheet());
+  }
+  Registry registry;
+  registry.add<Sheet, Figure, Ring, Undo, Redo>();
+  EXPECT_TRUE(succeeds(classes_from_value(schema, {.registry = &registry, .strict = true})));
+  ASSERT_TRUE(
+      succeeds(classes_from_json(R"({"title":"Dot","allOf":[{"$ref":"Figure"}],"properties":{"kind":{"const":"."}}})",
+                                 {.registry = &registry, .strict = true})));
+  EXPECT_EQ(reread<std::unique_ptr<Figure>>(R"({"kind":"."})", {.registry = &registry}), R"({"kind":".","layer":1})");
+}
+
 /// `valid` and `invalid` are documents.
 Value trial(const Value& schema, const std::vector<std::string>& valid, const std::vector<std::string>& invalid = {}) {
   return Value::object({{"schema", schema}, {"valid", valid}, {"invalid", invalid}});
@@ -289,7 +381,8 @@ TEST(SchemaOf, SatisfiesAnIndependentValidator) {
                                             robot_with(R"("tool":{"Type":"Tool","Body":{}})"),
                                             robot_with(R"("sensors":[{"Type":"Lidar","Body":{"name":1}}])")};
   const Loaded loaded(json(schema_of<Robot>()));
-  const Loaded ruled(R"({"$defs":{"A":{"properties":{"n":{"type":"integer","minimum":1},"e":{"enum":["x","y"]}}},
+  const Loaded ruled(
+      R"({"$defs":{"A":{"x-polymorphic":true,"properties":{"n":{"type":"integer","minimum":1},"e":{"enum":["x","y"]}}},
     "B":{"allOf":[{"$ref":"#/$defs/A"}],"properties":{"n":{"maximum":5}},"unevaluatedProperties":false}}})");
   const auto b_with = [](std::string_view body) { return R"({"Type":"B","Body":)" + std::string(body) + "}"; };
   using Odd = std::tuple<std::optional<std::optional<int>>, std::shared_ptr<int>, std::shared_ptr<int>, std::tuple<>>;
@@ -301,6 +394,11 @@ TEST(SchemaOf, SatisfiesAnIndependentValidator) {
       trial(schema_of<Sensor>(), {json(Sensor()), json(Lidar())}, {R"({"name":""})", "null", json(Drill())}),
       trial(schema_of<Object>(ruled.registry), {ruled.convert(b_with("{}")), ruled.convert(b_with(R"({"n":5})"))},
             {b_with(R"({"n":0})"), b_with(R"({"n":6})"), b_with(R"({"e":"z"})"), b_with(R"({"other":1})")}),
+      trial(schema_of<Sheet>(), {json(Sheet()), busy_sheet()},
+            {R"({"figures":[{"layer":1}]})", R"({"figures":[{"kind":"box"}]})",
+             R"({"figures":[{"kind":"ring","radius":[]}]})", R"({"cursor":{"kind":"Figure"}})",
+             R"({"last":{"op":"Undo","steps":true}})", R"({"year":null})"}),
+      trial(schema_of<Figure>(), {json(Figure()), json(Ring())}, {"{}"}),
       trial(schema_of<Odd>(), {json(Odd()), json(Odd(std::optional<int>(), shared, shared, {}))}, {"[]"}),
   });
   const Scratch scratch;

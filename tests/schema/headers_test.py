@@ -32,16 +32,6 @@ def schema_file(name):
     return json.loads((HERE / "schemas" / name).read_text(encoding="utf-8"))
 
 
-def without_added_nulls(written, original):
-    """A key that is null in some objects and absent from others is written in all."""
-    if isinstance(written, list) and isinstance(original, list) and len(written) == len(original):
-        return list(map(without_added_nulls, written, original))
-    if not isinstance(written, dict) or not isinstance(original, dict):
-        return written
-    return {key: without_added_nulls(value, original.get(key))
-            for key, value in written.items() if value is not None or key in original}
-
-
 class Headers(Case):
     def generate(self, space, schema):
         """Gives the header and the warnings."""
@@ -79,7 +69,7 @@ class Headers(Case):
             with self.subTest(file.name):
                 original = json.loads(file.read_bytes())
                 written = [self.compiled(types[number], file), self.at_run_time(f"file{number}", file)]
-                self.assertEqual([without_added_nulls(one, original) for one in written], [original, original])
+                self.assertEqual(written, [original, original])
                 check(schemas[number], written)
 
     def test_compiled_classes_agree_with_run_time_ones(self):
@@ -108,6 +98,50 @@ class Headers(Case):
         self.assertEqual(self.compiled("names::OddNames", loose), self.at_run_time("names", loose))
         self.assertIn('"later" is not a State',
                       self.compiled("names::OddNames", self.file("bad.json", '{"state":"later"}'), status=1))
+
+    def test_other_peoples_schemas_give_tags_enums_and_shared_classes(self):
+        def colour(description):
+            return {"title": "Color", "description": description, "type": "object", "required": ["r"],
+                    "properties": {"r": {"type": "number", "description": description}}}
+
+        time = {"title": "time", "properties": {"sec": {"type": "integer"}}}
+        level = {"title": "Level", "oneOf": [{"title": "INFO", "const": 2}, {"title": "FATAL", "const": 5}]}
+        self.file("color.json", json.dumps(colour("Any colour.")))
+        self.file("line.json", json.dumps({"title": "Line", "properties": {
+            "at": time, "fill": colour("Inside."), "edges": {"items": colour("Around.")}, "level": level}}))
+        self.file("log.json", json.dumps({"title": "Log", "properties": {
+            "at": time, "ink": {"$ref": "color.json"}, "level": level}}))
+        header, _ = self.waybill("schema", "cpp", "line.json", "log.json", "--namespace", "viewer")
+        self.file("viewer.hpp", header)
+        self.assertEqual(sorted(re.findall(r"(?m)^(?:struct|enum class) (\w+) {", header)),
+                         ["Color", "Level", "Line", "Log", "Time"])
+        self.assertIn("enum class Level { INFO = 2, FATAL = 5 };", header)
+
+        schema = schema_file("zoo.json")
+        header, warnings = self.generate("zoo", schema)
+        self.assertEqual(warnings, "")
+        for text in ["struct Dog : Pet {", "enum class Photo { image_png, value_3d };",
+                     'options.tag("kind");', "using Geometry = std::variant<Point, Group>;"]:
+            self.assertIn(text, header)
+        rows = {name: {"hp": 1} for name in "zebra ant moth bee yak".split()}
+        inferred = json.loads(self.waybill("schema", "infer", given=json.dumps(rows))[0])
+        self.generate("rows", inferred)
+        self.compile(["viewer::Line", "zoo::Zoo", "rows::Message"])
+
+        self.assertEqual(list(self.compiled("rows::Message", self.file("given.json", json.dumps(rows)))), list(rows))
+        line = {"at": {}, "edges": [{"r": 0.5}], "level": 5}
+        self.assertEqual(self.compiled("viewer::Line", self.file("given.json", json.dumps(line))), line)
+        self.assertIn("3 is not a Level", self.compiled("viewer::Line", self.file("given.json", '{"level":3}'), 1))
+        for document in [{"id": 3}, {"id": 3, "parent": 0, "mode": "erase", "note": None, "keeper": None, "more": [1]},
+                         {"id": 3, "pets": [{"kind": "hound", "name": "Rex"}, {"lives": 9, "kind": "Cat"}],
+                          "area": {"type": "Group", "parts": [{"type": "Point", "at": [1, 2]}]}, "note": "n",
+                          "sign": {"text": "in"}, "banner": {"text": "out", "width": 2}, "keeper": {"id": 4, "photo": "3d"}}]:
+            file = self.file("given.json", json.dumps(document))
+            written = [self.compiled("zoo::Zoo", file), self.at_run_time("zoo", file)]
+            self.assertEqual(written, [document, document])
+            check(schema, written)
+        for member, message in [('"parent":null', "null"), ('"pets":[{"kind":"Eel"}]', "hound"), ('"area":{}', "Point")]:
+            self.assertIn(message, self.compiled("zoo::Zoo", self.file("given.json", f'{{"id":1,{member}}}'), 1))
 
     def test_no_member_is_named_as_a_macro(self):
         defined = subprocess.run([*COMPILER, "-dM", "-E", "-x", "c++", "-"], capture_output=True, text=True, check=True,

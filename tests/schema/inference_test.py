@@ -71,6 +71,32 @@ class Inference(Case):
         self.infer(envelope("Sum", left=envelope("Sum", left=envelope("One")), rest=[envelope("One"), None]))
         self.infer([{"$id": "1", **envelope("A")}, {"$ref": "1"}])
 
+    def test_makes_one_class_for_each_value_of_a_tag(self):
+        samples = [{"op": "subscribe", "topic": "/a"}, {"msg": {"op": "add", "n": 1}, "op": "publish"},
+                   {"op": "subscribe", "topic": "/b", "rate": None}]
+        schema = self.infer(*samples, options=["--tag", "op"])
+        self.assertEqual(list(schema["$defs"]), ["subscribe", "publish", "add"])
+        self.assertEqual(schema["oneOf"], [{"$ref": "#/$defs/subscribe"}, {"$ref": "#/$defs/publish"}])
+        self.assertEqual(schema["$defs"]["add"]["discriminator"], {"propertyName": "op"})
+        for other in [{"op": "add", "n": 1}, {"op": "stop"}, {"topic": "/a"}]:
+            check(schema, [], [other])
+            error = self.waybill("convert", "--schema", "schema.json", given=json.dumps(other), status=1)[1]
+            self.assertRegex(error, "publish (and|or) subscribe")
+        self.infer({"op": "a"}, {"op": "A", "x": [{"op": "a"}, {"op": 1}, {}, None]}, options=["--tag", "op"])
+        schema = self.infer({"all": [{"$type": "Rig.Lidar, Rig", "range": 4}, {"$type": "Rig.Sonar, Rig"}]})
+        self.assertEqual(list(schema["$defs"]), ["Rig.Lidar, Rig", "Rig.Sonar, Rig"])
+        self.infer({"$type": "Lidar", "twin": {"$ref": "1"}}, {"@type": "Person"}, {"name": "plain"})
+
+    def test_a_type_beside_a_body_is_ordinary_data(self):
+        mail = {"type": "mail", "body": {"a": 1}}
+        self.assertEqual(list(self.infer(mail)["properties"]), ["type", "body"])
+        self.infer(mail, options=["--type", "Mail"])
+        self.infer({"inbox": [mail]})
+        self.infer(mail, {"type": "ping"}, options=["--tag", "type"])
+
+    def test_null_and_absent_stay_apart(self):
+        self.infer({"a": 1}, {"a": None}, {})
+
     def test_names_what_has_no_envelope(self):
         self.assertEqual(self.infer({"a": 1})["title"], "Message")
         self.assertEqual(list(self.infer([{"a": 1}], options=["--type", "Row"])["$defs"]), ["Row"])

@@ -1,6 +1,7 @@
 // Other people's schemas mean what the standard says.
 #include <map>
 
+#include "codec/message.hpp"
 #include "schema/support.hpp"
 #include "support/files.hpp"
 
@@ -9,11 +10,6 @@ namespace {
 
 #define SKIP_WITHOUT_RE2() \
   if (HAS_RE2 == 0) GTEST_SKIP() << "this build has no RE2"
-
-testing::AssertionResult is_refusal(const std::string& written, std::string_view part) {
-  if (written.starts_with("error: ") && written.find(part) != std::string::npos) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << written;
-}
 
 struct Tally {
   std::size_t agree = 0;
@@ -52,7 +48,7 @@ TEST(Standard, NoCaseOfTheSuiteIsSilentlyWrongAndTheManualHasTheCount) {
   Tally remote;
   for (const auto& entry : std::filesystem::directory_iterator(data_path("json-schema-suite"))) {
     if (entry.path().extension() != ".json") continue;
-    const Value groups = load<Value>(entry.path(), {.strict = true}).value();
+    const Value groups = codec::read_verbatim(contents_of(entry.path()), {.strict = true}).value();
     for (const Value& group : groups.elements()) run_group(group, entry.path().stem().string(), local, remote);
   }
   SKIP_WITHOUT_RE2();
@@ -70,6 +66,45 @@ TEST(Standard, AnAbsentKeyStaysAbsent) {
     "mode":{"enum":["erase","keep"]},"at":{"properties":{"x":{"default":1}}},"all":{"type":"array"},"v":{"const":2}}})");
   for (const std::string_view text : {R"({"id":3})", R"({"parent":0,"mode":"erase","all":[]})"}) {
     EXPECT_EQ(loaded.convert(text), text);
+  }
+}
+
+TEST(Standard, NullIsRefusedWhereItIsForbiddenAndKeptWhereItIsAllowed) {
+  const Loaded loaded(R"({"title":"A","properties":{"n":{"type":"integer"},"d":{"type":"number","default":1},
+    "o":{"properties":{"x":{}}},"l":{"items":{"type":"number"}},"s":{"type":["string","null"]},"any":{},
+    "next":{"anyOf":[{"$ref":"#"},{"type":"null"}]}}})");
+  for (const auto* text : {R"({"n":null})", R"({"d":null})", R"({"o":null})", R"({"l":null})", R"({"l":[1,null]})"}) {
+    EXPECT_TRUE(is_refusal(loaded.convert(text), "null")) << text;
+  }
+  for (const auto* text : {R"({"d":1})", R"({"d":1,"s":null,"any":null,"next":null})", R"({"d":1,"next":{"d":2}})"}) {
+    EXPECT_EQ(loaded.convert(text), text);
+  }
+}
+
+TEST(Standard, CompositionAddsNoEnvelope) {
+  const Loaded loaded(R"({"title":"Shop","properties":{"best":{"$ref":"#/$defs/Pet"},"new":{"$ref":"#/$defs/NewPet"}},
+    "$defs":{"NewPet":{"properties":{"name":{"type":"string"}}},
+             "Pet":{"allOf":[{"$ref":"#/$defs/NewPet"},{"properties":{"id":{"type":"integer"}}}]}}})");
+  for (const auto* text :
+       {R"({"best":{"name":"a","id":1},"new":{"name":"b"}})", R"({"new":{"Type":"Pet","Body":{"id":1}}})"}) {
+    EXPECT_EQ(loaded.convert(text), text);
+  }
+  EXPECT_EQ(to_json(create_object("Pet", loaded.registry).value()).value(), "{}");
+  // As 0.1 saved them.
+  EXPECT_EQ(loaded.convert(R"({"new":{"Type":"NewPet","Body":{"name":"b"}}})"), R"({"new":{"name":"b"}})");
+  EXPECT_EQ(loaded.convert(R"({"best":{"name":"","id":0},"new":null})"), R"({"best":{"name":"","id":0}})");
+}
+
+TEST(Standard, TitledConstantsAreAnEnumThatKeepsItsNumbers) {
+  const Loaded loaded(R"({"title":"Log","required":["level"],"properties":{"level":{"title":"Level",
+    "oneOf":[{"title":"INFO","const":2},{"title":"FATAL","const":5}]}}})");
+  EXPECT_EQ(loaded.root.value().type->fields()[0].type().kind(), Type::Kind::enumeration);
+  EXPECT_EQ(to_json(create_object("Log", loaded.registry).value()).value(), R"({"level":2})");
+  const Loaded again(to_json(schema_of(*loaded.root->type, loaded.registry)).value());
+  for (const Loaded* one : {&loaded, &again}) {
+    EXPECT_EQ(one->convert(R"({"level":5})"), R"({"level":5})");
+    EXPECT_EQ(one->convert(R"({"level":"Fatal"})"), R"({"level":5})");
+    EXPECT_TRUE(is_refusal(one->convert(R"({"level":3})"), "Level"));
   }
 }
 

@@ -43,6 +43,11 @@ class Loaded {
   Result<SchemaRoot> root;
 };
 
+inline testing::AssertionResult is_refusal(const std::string& written, std::string_view part) {
+  if (written.starts_with("error: ") && written.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << written;
+}
+
 /// A schema whose root has the one property `v`.
 inline std::string with_property(std::string_view schema, std::string_view definitions = "{}") {
   return R"({"title":"Root","properties":{"v":)" + std::string(schema) + R"(},"$defs":)" + std::string(definitions) +

@@ -156,8 +156,10 @@ Position FieldReader::read_repeated(Position key_at, Position at, const FieldInf
 Position FieldReader::check_keys(Position after) {
   Reading& reading = *reading_;
   const ClassInfo& info = *model_->info;
-  if (reading.is_message && reading.parents->outer == nullptr && !info.tag.empty() && !has_tag_ &&
-      named_ == Named::no) {
+  // A schema requires its tags wherever they stand.
+  const bool needs_tag =
+      (reading.is_message && reading.parents->outer == nullptr) || (info.own.home != nullptr && !reading.mode.updating);
+  if (needs_tag && !info.tag.empty() && !has_tag_ && named_ == Named::no) {
     return refuse_missing_tag(reading, open_, reading.family_of(model_->type), info.tag);
   }
   for (const std::uint32_t field : model_->required) {

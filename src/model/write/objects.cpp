@@ -9,9 +9,13 @@ namespace waybill::model {
 namespace {
 
 /// Whether the class has only a Type and a Body, and that Type names it. A third key must then tell the two apart.
-WAYBILL_COLD bool passes_for_envelope(const ClassModel& model, const void* object) {
+WAYBILL_COLD bool passes_for_envelope(const Keys& keys, const void* object) {
+  const ClassModel& model = *keys.model;
   const std::uint32_t index = model.info->keys.loose("Type");
   if (model.info->fields.size() != 2 || index >= 2 || !model.versions.empty() || !model.info->tag.empty()) return false;
+  // A reader takes the two for the class's own if they are spelled as its fields are, and not as an envelope's.
+  const bool are_exact = keys.fields[index] == "Type" && keys.fields[1 - index] == "Body";
+  if (!are_exact && std::ranges::equal(keys.fields, model.info->fields, {}, {}, &FieldInfo::key)) return false;
   const FieldInfo& field = model.info->fields[index];
   if (!may_be_string(*field.type)) return false;
   const Result<std::string> name = key_text({field.type, field.reach.from(object)});
@@ -43,7 +47,7 @@ bool write_body(Writing& writing, const Keys& keys, const void* object, std::str
   for (const std::string_view key : {tag, std::string_view(info.tag)}) {
     if (!key.empty() && !write_member(sink, key, written_name(keys, object))) return false;
   }
-  if (model.envelope_keys == 2 && !writing.for_unreal && passes_for_envelope(model, object))
+  if (model.envelope_keys == 2 && !writing.for_unreal && passes_for_envelope(keys, object))
     sink.key("$version"), sink.integer(std::int64_t{1});
   for (const Version& version : std::views::reverse(model.versions)) {
     if (!sink.key(version.key)) return false;

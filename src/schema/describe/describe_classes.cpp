@@ -22,7 +22,7 @@ using detail::table_of;
 /// As it is written inside its class. A pointer to what is outside the member cannot be.
 Result<Value> as_member(const Type& type, void* value) {
   Result<Value> written = detail::write_document({&type, value}, {});
-  if (!written || form_of(type) != Form::record) return written;
+  if (!written || form_of(type) != Form::record || !class_info(type).tag.empty()) return written;
   const Envelope choice = class_info(type).own.envelope.value_or(Envelope::automatic);
   const bool enveloped =
       choice == Envelope::always || (choice == Envelope::automatic && model::model_of(type).polymorphic);
@@ -47,12 +47,25 @@ void add_other_keys(const Type& type, bool is_leaf, Value& schema) {
   if (info.own.closed && is_leaf && model::model_of(type).versions.empty()) schema[others] = false;
 }
 
+/// The tag's `const` comes later, since a base cannot have one.
+void add_tag(const ClassInfo& info, Value& schema) {
+  if (info.tag.empty()) return;
+  schema["properties"][info.tag] = of_type("string");
+  const auto has_tag = [](const detail::ClassSketch::Base& base) {
+    return form_of(*base.type) == Form::record && !class_info(*base.type).tag.empty();
+  };
+  if (std::ranges::any_of(info.own.bases, has_tag)) return;
+  schema["required"].push_back(info.tag);
+  schema["discriminator"]["propertyName"] = info.tag;
+}
+
 void add_class_options(const Type& type, Value& schema) {
   const detail::ClassSketch& own = class_info(type).own;
   if (is_abstract(type)) schema["x-abstract"] = true;
   if (own.version != 0) schema["x-version"] = own.version;
   if (own.envelope == Envelope::always) schema["x-envelope"] = "always";
   if (own.envelope == Envelope::never) schema["x-envelope"] = "never";
+  if (own.envelope == Envelope::descendants) schema["x-envelope"] = "descendants";
   if (!own.aliases.empty()) schema["x-aliases"] = own.aliases;
   if (!own.unreal_name.empty()) schema["x-unreal-name"] = own.unreal_name;
 }
@@ -73,7 +86,12 @@ const Value& Describing::defaults_of(const Type& type) {
     for (const FieldInfo& field : class_info(type).fields) {
       void* value = field.reach.from(subclass.to_base.from(fresh.address()));
       if (field.is_absent != nullptr && field.is_absent(*field.type, value)) continue;
-      if (Result<Value> written = as_member(*field.type, value)) defaults[field.name] = std::move(*written);
+      if (field.optional_key) {
+        value =
+            const_cast<void*>(detail::operations_of<detail::OptionalOperations>(*field.type).get(*field.type, value));
+      }
+      if (Result<Value> written = as_member(field.optional_key ? *field.type->element() : *field.type, value))
+        defaults[field.name] = std::move(*written);
     }
     break;
   }
@@ -82,9 +100,11 @@ const Value& Describing::defaults_of(const Type& type) {
 
 Value Describing::of_field(const FieldInfo& field, bool has_default) {
   const bool is_bare = field.is_absent != nullptr && !has_default && form_of(*field.type) == Form::optional;
-  Value schema = use(is_bare ? *field.type->element() : *field.type);
-  if (field.is_absent != nullptr) schema["x-optional"] = true;
-  if (field.name != field.key || field.key_declared) schema["x-name"] = field.name;
+  Value schema = use(is_bare || field.optional_key ? *field.type->element() : *field.type);
+  if (field.is_absent != nullptr && !field.optional_key) schema["x-optional"] = true;
+  // The field of a flattened member is named by a path, which no member can be.
+  const std::string& name = field.name.find('.') == std::string::npos ? field.name : field.key;
+  if (name != field.key || field.key_declared) schema["x-name"] = name;
   if (!field.aliases.empty()) schema["x-aliases"] = field.aliases;
   if (!field.unreal_key.empty()) schema["x-unreal-key"] = field.unreal_key;
   return schema;
@@ -100,6 +120,7 @@ Value Describing::of_class(const Type& type) {
     for (const FieldInfo& field : class_info(*base.type).fields) inherited.try_emplace(field.name, base.type, &field);
   }
   Value& properties = schema["properties"] = Value::object();
+  add_tag(info, schema);
   const Value& defaults = defaults_of(type);
   for (const FieldInfo& field : info.fields) {
     const Value* initial = defaults.find(field.name);
@@ -126,9 +147,35 @@ Value Describing::of_class(const Type& type) {
   return schema;
 }
 
+Value Describing::tagged(const Type& type) {
+  Value schema = refer_to(type);
+  if (detail::family_of(type, *registry_).members.size() > 1)
+    schema["properties"][class_info(type).tag]["const"] = type.name();
+  return schema;
+}
+
+void Describing::complete_hierarchies(Value& definitions) {
+  std::unordered_set<const Type*> bases;
+  for (const Type* type : defined_) {
+    if (form_of(*type) != Form::record || class_info(*type).parts.size() == 1) continue;
+    for (const detail::Part& part : class_info(*type).parts) {
+      // Loading takes a hierarchy for polymorphic unless it is told otherwise.
+      definitions[name_of(*part.type)]["x-polymorphic"] = model::model_of(*part.type).polymorphic;
+      if (part.info != &class_info(*type)) bases.insert(&one_copy_of(*part.type));
+    }
+  }
+  for (const Type* type : defined_) {
+    if (form_of(*type) != Form::record || class_info(*type).tag.empty() || bases.contains(type)) continue;
+    if (class_info(*type).stands_in()) continue;
+    definitions[name_of(*type)]["properties"][class_info(*type).tag] = Value::object({{"const", type->name()}});
+  }
+}
+
 Value Describing::of_object(const Type* declared, bool takes_descendants, std::string_view ownership) {
   const Envelope choice =
       declared != nullptr ? class_info(*declared).own.envelope.value_or(Envelope::automatic) : Envelope::automatic;
+  const bool is_tagged = declared != nullptr && !class_info(*declared).tag.empty();
+  const bool has_descendants = takes_descendants && (is_tagged || choice != Envelope::never);
   const bool owns = ownership != "weak" && ownership != "raw";
   Value schema;
   Value& forms = schema["anyOf"] = Value::array();
@@ -136,16 +183,20 @@ Value Describing::of_object(const Type* declared, bool takes_descendants, std::s
   const detail::Family& family = detail::family_of(declared, *registry_);
   for (const detail::Subclass& subclass : family.members) {
     const bool is_declared = declared != nullptr && &subclass == &family.members.front();
-    if (!is_declared && (!takes_descendants || choice == Envelope::never)) break;
+    if (!is_declared && !has_descendants) break;
     Value body = refer_to(*subclass.type);
     if (!owns || is_abstract(*subclass.type)) continue;
-    const bool wanted = !is_declared || model::model_of(*subclass.type).polymorphic || choice == Envelope::always;
-    forms.push_back(wanted && choice != Envelope::never ? envelope_of(*subclass.type) : std::move(body));
+    const bool is_polymorphic = choice == Envelope::automatic && model::model_of(*subclass.type).polymorphic;
+    const bool enveloped = !is_declared || is_polymorphic || choice == Envelope::always;
+    if (enveloped) body = envelope_of(*subclass.type);
+    forms.push_back(subclass.info->tag.empty() ? std::move(body) : tagged(*subclass.type));
     names.push_back(subclass.info->name);
   }
-  if (family.stand_in != nullptr && owns && takes_descendants && choice != Envelope::never) {
-    Value unknown = envelope_of(*family.stand_in->type);
-    unknown["properties"]["Type"] = Value::object({{"type", "string"}, {"not", Value::object({{"enum", names}})}});
+  if (family.stand_in != nullptr && owns && has_descendants) {
+    const std::string& tag = family.stand_in->info->tag;
+    Value unknown = tag.empty() ? envelope_of(*family.stand_in->type) : refer_to(*family.stand_in->type);
+    unknown["properties"][tag.empty() ? "Type" : tag] =
+        Value::object({{"type", "string"}, {"not", Value::object({{"enum", names}})}});
     forms.push_back(std::move(unknown));
   }
   if (!ownership.empty() && ownership != "unique") forms.push_back(with_keys({"$ref"}));

@@ -45,6 +45,12 @@ Value of_real(const Type& type) {
 Value of_enum(const Type& type) {
   const detail::EnumInfo& info = detail::enum_info(type);
   const Type& number = element_of(type);
+  if (info.numbered) {
+    Value schema = of_type("integer");
+    for (const auto& entry : info.entries)
+      schema["oneOf"].push_back(Value::object({{"title", entry.name}, {"const", entry.value}}));
+    return schema;
+  }
   Value named = of_type("string");
   Value values = Value::object();
   for (const detail::EnumInfo::Entry& entry : info.entries) {
@@ -135,13 +141,7 @@ Value Describing::document_for(const Type& root) {
     Value made = definition(type);
     document["$defs"][name_of(type)] = std::move(made);
   }
-  // Loading takes a hierarchy for polymorphic unless it is told otherwise.
-  for (const Type* type : defined_) {
-    if (form_of(*type) != Form::record || detail::class_info(*type).parts.size() == 1) continue;
-    for (const detail::Part& part : detail::class_info(*type).parts) {
-      document["$defs"][name_of(*part.type)]["x-polymorphic"] = model::model_of(*part.type).polymorphic;
-    }
-  }
+  if (Value* definitions = document.find("$defs")) complete_hierarchies(*definitions);
   return document;
 }
 
@@ -192,6 +192,8 @@ Value Describing::definition(const Type& type) {
       Value schema = use(element_of(type));
       open_.erase(&type);
       if (const detail::RuntimeType* runtime = detail::runtime_of(type)) runtime->check->describe(schema);
+      if (&type == &type_of<std::chrono::year_month_day>()) schema["format"] = "date";
+      if (operations_of<detail::ConverterOperations>(type).from == nullptr) schema["readOnly"] = true;
       return schema;
     }
     default: return form_of(type) <= Form::byte ? of_integer(type) : Value::object();
@@ -233,7 +235,8 @@ Value Describing::of_variant(const Type& type) {
   bool needs_index = false;
   const model::VariantModel& plan = model::variant_model_of(type);
   for (const model::Alternative& one : plan.alternatives) {
-    const bool enveloped = one.is_class && detail::class_info(*one.type).own.envelope != Envelope::never;
+    const bool is_tagged = one.is_class && !detail::class_info(*one.type).tag.empty();
+    const bool enveloped = one.is_class && !is_tagged && detail::class_info(*one.type).own.envelope != Envelope::never;
     alternatives.push_back(enveloped ? envelope_of(*one.type) : use(*one.type));
     // A real may be written as a string, and an enum as a number.
     const Form form = form_of(*one.type);

@@ -46,6 +46,10 @@ class Describing {
   /// An object at the top level or behind a pointer. `declared` is null for any class.
   Value of_object(const Type* declared, bool takes_descendants, std::string_view ownership);
   Value of_class_pointer(const Type& type);
+  /// An object of exactly this class, which has a tag.
+  Value tagged(const Type& type);
+  /// What only the whole document can tell: which classes are bases.
+  void complete_hierarchies(Value& definitions);
   Value envelope_of(const Type& type) { return envelope_schema(type.name(), refer_to(type)); }
   /// By the name of each field that has one.
   const Value& defaults_of(const Type& type);

@@ -18,9 +18,9 @@ bool inherits_catch_all(const Class& owner) {
 
 /// What a member that has no default needs, so as not to start with any value.
 std::string_view zero_for(const Shape& shape) {
-  if (shape.kind == Kind::checked) return zero_for(*shape.parts[0]);
+  if (kind_in_header(shape) == Kind::checked) return zero_for(*shape.parts[0]);
   if (shape.kind == Kind::pointer && shape.ownership == detail::Ownership::raw) return " = nullptr";
-  if (shape.kind == Kind::enumeration || shape.kind == Kind::fixed_array) return "{}";
+  if (shape.enumeration != nullptr || shape.kind == Kind::fixed_array) return "{}";
   if (shape.kind != Kind::compiled || detail::form_of(*shape.type) >= detail::Form::string) return "";
   return shape.type == &type_of<bool>() ? " = false" : " = 0";
 }
@@ -109,7 +109,8 @@ std::string Generating::member_options_text(const Class& owner, const Member& me
                              calls_for("alias", (*member.node)["x-aliases"], "", ""),
                              calls_for("unreal_key", (*member.node)["x-unreal-key"], "", ""));
   if (member.required) calls += ".required()";
-  if (is_omitted(member)) calls += ".omit_if_empty()";
+  if (is_omitted(member))
+    calls += member.optional_key && !member.shape->recursive ? ".optional_key()" : ".omit_if_empty()";
   if (calls.empty()) return calls;
   return concat("    options.member(&", class_names_.at(&owner), "::", identifier, ")", calls, ";\n");
 }

@@ -8,6 +8,36 @@
 namespace waybill::schema {
 namespace {
 
+// The functions of a converter by names.
+constexpr std::string_view to_name = R"(  static As to(Enum value) {
+    for (const auto& [enumerator, name] : names) {
+      if (enumerator == value) return As(name);
+    }
+    return std::to_string(static_cast<long long>(value));
+  }
+)";
+constexpr std::string_view plain_name = R"(  static As plain(std::string_view name) {
+    As letters;
+    for (const char c : name.substr(name.rfind(':') + 1)) {
+      if (c != ' ' && c != '_' && c != '-') letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
+    }
+    return letters;
+  }
+)";
+constexpr std::string_view from_exact_name = R"(  static Result<Enum> from(const As& text) {
+    for (const auto& [enumerator, name] : names) {
+      if (name == text) return enumerator;
+    }
+)";
+constexpr std::string_view from_plain_name = R"(    Enum found{};
+    int matches = 0;
+    const bool has_sign = text.starts_with('-') || text.ends_with('-');
+    for (const auto& [enumerator, name] : names) {
+      if (!has_sign && plain(name) == plain(text) && ++matches == 1) found = enumerator;
+    }
+    if (matches == 1) return found;
+)";
+
 /// Whether Waybill finds the enumerators with no list.
 bool is_found_unaided(const Enum& described) {
   return !described.flags && std::ranges::all_of(described.entries, [](const detail::EnumInfo::Entry& entry) {
@@ -27,7 +57,8 @@ void Generating::name_enums() {
       names.enumerators.push_back(taken.take(stays ? entry.name : member_identifier(entry.name, "value")));
       names.converted = names.converted || names.enumerators.back() != entry.name;
     }
-    names.converted = names.converted || described.entries.size() > most_listed || described.numbered;
+    names.converted =
+        names.converted || described.entries.size() > most_listed || described.numbered || described.exact;
     enum_names_.emplace(&described, std::move(names));
   }
 }
@@ -55,15 +86,20 @@ std::string Generating::enum_text(const Enum& described) {
   return text + "\n";
 }
 
+std::string Generating::converter_opening(const Enum& described, std::string_view as) {
+  const std::string whole_name =
+      concat(name_space_.empty() ? "" : "::", name_space_, "::", enum_names_.at(&described).name);
+  includes_.insert("string");
+  return concat("template <>\nstruct waybill::Converter<", whole_name, "> {\n  using As = ", as,
+                ";\n  using Enum = ", whole_name, ";\n");
+}
+
 std::string Generating::number_converter_text(const Enum& described) {
   const EnumNames& names = enum_names_.at(&described);
-  const std::string whole_name = concat(name_space_.empty() ? "" : "::", name_space_, "::", names.name);
   std::vector<std::string> enumerators;
   for (const std::string& enumerator : names.enumerators) enumerators.push_back("Enum::" + enumerator);
-  includes_.insert("string");
-  return concat("template <>\nstruct waybill::Converter<", whole_name,
-                "> {\n  using As = ", type_text({.type = described.number}), ";\n  using Enum = ", whole_name, R"(;
-  static As to(Enum value) { return static_cast<As>(value); }
+  return concat(converter_opening(described, type_text({.type = described.number})),
+                R"(  static As to(Enum value) { return static_cast<As>(value); }
   static Result<Enum> from(As number) {
 )",
                 wrapped("    for (const Enum value : {", enumerators, "}) {\n"),
@@ -82,35 +118,11 @@ std::string Generating::converter_text(const Enum& described) {
   for (std::size_t i = 0; i < names.enumerators.size(); ++i) {
     rows += concat("      {Enum::", names.enumerators[i], ", ", string_literal(described.entries[i].name), "},\n");
   }
-  return concat("template <>\nstruct waybill::Converter<", name_space_.empty() ? "" : "::", name_space_,
-                "::", names.name,
-                "> {\n  using As = std::string;\n  using Enum = ", name_space_.empty() ? "" : "::", name_space_,
-                "::", names.name, ";\n  static constexpr std::pair<Enum, std::string_view> names[] = {\n", rows, R"(  };
-  static As to(Enum value) {
-    for (const auto& [enumerator, name] : names) {
-      if (enumerator == value) return As(name);
-    }
-    return std::to_string(static_cast<long long>(value));
-  }
-  static As plain(std::string_view name) {
-    As letters;
-    for (const char c : name.substr(name.rfind(':') + 1)) {
-      if (c != ' ' && c != '_' && c != '-') letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
-    }
-    return letters;
-  }
-  static Result<Enum> from(const As& text) {
-    Enum found{};
-    int matches = 0;
-    for (const auto& [enumerator, name] : names) {
-      if (name == text) return enumerator;
-    }
-    for (const auto& [enumerator, name] : names) {
-      if (plain(name) == plain(text) && ++matches == 1) found = enumerator;
-    }
-    if (matches == 1) return found;
-    return Error(ErrorCode::unknown_enumerator, '"' + text + "\" is not a )",
-                names.name, "\");\n  }\n};\n\n");
+  return concat(converter_opening(described, "std::string"),
+                "  static constexpr std::pair<Enum, std::string_view> names[] = {\n", rows, "  };\n", to_name,
+                described.exact ? "" : plain_name, from_exact_name, described.exact ? "" : from_plain_name,
+                R"(    return Error(ErrorCode::unknown_enumerator, '"' + text + "\" is not a )", names.name,
+                "\");\n  }\n};\n\n");
 }
 
 }  // namespace waybill::schema

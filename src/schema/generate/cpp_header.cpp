@@ -47,7 +47,7 @@ void Generating::add_aliases() {
   const auto add = [&](const Shape& shape, std::string_view name) {
     const Shape& inner = shape.kind == Kind::optional ? *shape.parts[0] : shape;
     parts_left_ = most_spelled_parts;
-    if (inner.of == nullptr && inner.kind != Kind::enumeration && inner.kind != Kind::pointer) alias_for(shape, name);
+    if (inner.of == nullptr && inner.enumeration == nullptr && inner.kind != Kind::pointer) alias_for(shape, name);
   };
   for (const Shape& shape : model_->shapes) {
     if (!shape.name.empty() && unreal::engine_type_in(*shape.node) == nullptr) add(shape, shape.name);

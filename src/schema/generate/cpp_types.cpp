@@ -80,7 +80,7 @@ std::string Generating::standard(std::string_view header, std::string_view name,
 std::string Generating::spell(const Shape& shape) {
   if (parts_left_ == 0) return "waybill::Value";
   --parts_left_;
-  switch (shape.kind) {
+  switch (kind_in_header(shape)) {
     case Kind::enumeration: return visible(enum_names_.at(shape.enumeration).name);
     case Kind::record: return name_of(*shape.of);
     case Kind::optional:
@@ -129,7 +129,7 @@ std::string Generating::initialiser(const Shape& shape, const Value& value) {
 }
 
 std::optional<std::string> Generating::literal(const Shape& shape, const Value& value) {
-  switch (shape.kind) {
+  switch (kind_in_header(shape)) {
     case Kind::compiled:
       if (unreal::engine_type_of(*shape.type) != nullptr) return engine_literal(*shape.type, value);
       return scalar_literal(detail::form_of(*shape.type), value);

@@ -37,6 +37,7 @@ class Generating {
   void name_enums();
   std::string enum_text(const Enum& described);
   std::string converter_text(const Enum& described);
+  std::string converter_opening(const Enum& described, std::string_view as);
   std::string number_converter_text(const Enum& described);
 
   // cpp_header.cpp
@@ -87,6 +88,9 @@ class Generating {
   bool uses_unreal_types_ = false;
 };
 
+inline Shape::Kind kind_in_header(const Shape& shape) {
+  return shape.enumeration != nullptr ? Shape::Kind::enumeration : shape.kind;
+}
 /// Whether the member is a `std::optional` or pointer that is left out while it is empty.
 bool is_omitted(const Member& member);
 /// `opening`, the items with commas, and `closing`, broken into lines where that is too long for one.

@@ -58,6 +58,7 @@ class Defaults {
     for (const Member& member : owner.members) {
       const FieldInfo& field = detail::class_info(*owner.existing).fields[field_for(*owner.existing, member)];
       if (!constructed || member.fallback == nullptr) continue;
+      if (detail::form_of(*field.type) == detail::Form::record && member.fallback->empty()) continue;
       const Result<Value> actual = detail::write_document({field.type, field.reach.from(fresh.address())}, {});
       if (!actual || *actual == *member.fallback) continue;
       document_->warn(*member.fallback,

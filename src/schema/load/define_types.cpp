@@ -37,11 +37,9 @@ const Type& make_type(const Shape& shape, const Model& model, detail::RuntimeTyp
     case Kind::enumeration: break;
   }
   const Enum& described = *shape.enumeration;
-  if (described.numbered) {
-    return types.checked(*described.number, make_check(model.document, rules_of(*described.node)));
-  }
   const std::shared_ptr<detail::EnumInfo> info = detail::make_enum_info(described.entries, described.flags);
   info->closed = described.closed;
+  info->numbered = described.numbered;
   return types.enumeration(described.name, *described.number, info);
 }
 
@@ -68,6 +66,9 @@ detail::ClassSketch sketch_of(const Class& owner) {
   detail::ClassSketch sketch;
   sketch.aliases = texts_of(node["x-aliases"]);
   sketch.unreal_name = text_of(node["x-unreal-name"]);
+  if (!owner.tag.empty() && owner.tag_value != owner.name) sketch.defined_as = owner.name;
+  sketch.tag = owner.tag;
+  if (owner.is_bare || node["x-envelope"] == "descendants") sketch.envelope = Envelope::descendants;
   if (node["x-envelope"] == "always") sketch.envelope = Envelope::always;
   if (node["x-envelope"] == "never") sketch.envelope = Envelope::never;
   sketch.version = static_cast<std::uint32_t>(count_of(node["x-version"]));
@@ -83,6 +84,8 @@ detail::ClassSketch sketch_of(const Class& owner) {
     field.unreal_key = text_of((*member.node)["x-unreal-key"]);
     field.aliases = texts_of((*member.node)["x-aliases"]);
     field.required = member.required;
+    field.optional_key = member.optional_key;
+    field.refuses_null = member.refuses_null || member.optional_key;
     if (member.omitted) field.is_absent = &detail::is_absent;
   }
   if (owner.keeps_unknown_keys && (owner.base == nullptr || !class_info(owner.base->type()).catch_all)) {
@@ -184,7 +187,8 @@ std::uint32_t field_for(const Type& type, const Member& member) {
 Result<void> define_types(Model& model, Definitions& definitions, const detail::RegistryState& home) {
   Document& document = *model.document;
   for (Class& owner : model.classes) {
-    if (owner.existing == nullptr) owner.made = &definitions.types.declare_class(owner.name);
+    if (owner.existing != nullptr) continue;
+    owner.made = &definitions.types.declare_class(owner.tag.empty() ? owner.name : std::string(owner.tag_value));
   }
   bool has_pointers = std::ranges::any_of(
       model.classes, [](const Class& owner) { return owner.existing != nullptr || owner.keeps_unknown_keys; });

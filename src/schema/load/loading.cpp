@@ -29,7 +29,10 @@ Result<void> define(const Input& input, const SchemaOptions& options, Model& mod
   const std::scoped_lock lock(detail::reflection().lock);
   ByName<const Type*> registered;
   if (input.base != nullptr) registered.emplace(input.base->name(), input.base);
-  for (const Type* type : home.classes) registered.emplace(type->name(), type);
+  for (const Type* type : home.classes) {
+    const std::string& defined_as = detail::class_info(*type).own.defined_as;
+    registered.emplace(defined_as.empty() ? type->name() : defined_as, type);
+  }
   std::vector<SchemaText> texts{{input.text, input.source}};
   texts.insert(texts.end(), input.further.begin(), input.further.end());
   if (const Result<void> done = Survey(*model.document, registered, options.max_file).read(texts); !done) return done;

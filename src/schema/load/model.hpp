@@ -24,6 +24,8 @@ struct Enum {
   bool flags = false;
   /// Whether JSON has its numbers, and not its names.
   bool numbered = false;
+  /// Whether its names are no words, and so are compared exactly. At run time it is then a checked string.
+  bool exact = false;
 };
 
 /// A type.

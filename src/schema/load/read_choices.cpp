@@ -100,27 +100,36 @@ Shape* Reading::read_pointer(const Value& node, std::string_view hint) {
   return &model_->add(pointer);
 }
 
-Shape& Reading::add_enum(Enum described, std::string_view hint) {
+const Enum& Reading::enum_for(Enum described, std::string_view hint) {
   const Enum*& known = enums_[&likeness_.first_like(*described.node)];
   if (known == nullptr) {
     const std::string_view title = text_of((*described.node)["title"]);
     described.name = names_.contains(described.node) ? std::string(hint) : type_name(title.empty() ? hint : title);
     known = &model_->enums.emplace_back(std::move(described));
   }
-  return model_->add({.kind = Kind::enumeration, .enumeration = known});
+  return *known;
 }
 
 Shape* Reading::read_enum(const Value& node, std::span<const Value* const> choices, std::string_view hint) {
   const bool is_named = names_.contains(&node);
-  if (choices.size() < (is_named ? 1U : 2U) || node.contains("const") || !std::ranges::all_of(choices, is_word))
-    return nullptr;
+  if (choices.size() < (is_named ? 1U : 2U) || node.contains("const")) return nullptr;
+  const auto has_letter = [](const Value* choice) { return std::ranges::any_of(text_of(*choice), is_letter); };
+  const bool are_words = std::ranges::all_of(choices, is_word);
+  if (!are_words && !std::ranges::all_of(choices, has_letter)) return nullptr;
   Enum made{.name = {}, .node = &node, .number = &type_of<std::int32_t>()};
   std::unordered_set<std::string_view, InputHash> seen;
   for (const Value* choice : choices) {
     const auto position = static_cast<std::int64_t>(made.entries.size());
     if (seen.insert(text_of(*choice)).second) made.entries.push_back({std::string(text_of(*choice)), position});
   }
-  return &add_enum(std::move(made), hint);
+  if (are_words) return &add_enum(std::move(made), hint);
+  made.exact = true;
+  const std::string_view name = node.contains("enum") ? "enum" : node.contains("anyOf") ? "anyOf" : "oneOf";
+  return &model_->add({.kind = Kind::checked,
+                       .parts = {&compiled(type_of<std::string>())},
+                       .enumeration = &enum_for(std::move(made), hint),
+                       .rules = {{find_keyword(name), &node, &node[name]}},
+                       .needs_value = true});
 }
 
 Shape* Reading::read_numbered_enum(const Value& node, std::span<const Value* const> alternatives,
@@ -130,7 +139,7 @@ Shape* Reading::read_numbered_enum(const Value& node, std::span<const Value* con
   for (const Value* alternative : alternatives) {
     const Value& title = (*alternative)["title"];
     const Result<std::int64_t> value = (*alternative)["const"].get<std::int64_t>();
-    if (!value || !(*alternative)["const"].is_integer() || !is_word(&title) || !seen.insert(text_of(title)).second) {
+    if (!value || !(*alternative)["const"].is_number() || !is_word(&title) || !seen.insert(text_of(title)).second) {
       return nullptr;
     }
     if (!std::in_range<std::int32_t>(*value)) made.number = &type_of<std::int64_t>();
@@ -175,7 +184,8 @@ Shape* Reading::read_open_enum(const Value& node, std::string_view hint) {
   made.closed = false;
   made.flags = node["x-flags"] == true;
   for (const auto [name, value] : values.members()) {
-    if (!value.is_integer()) return fail(value, "the value of an enumerator must be an integer"), nullptr;
+    if (!value.is_number() || (!value.get<std::int64_t>() && !value.get<std::uint64_t>()))
+      return fail(value, "the value of an enumerator must be an integer"), nullptr;
     const auto large = static_cast<std::int64_t>(value.get<std::uint64_t>().value_or(0));
     made.entries.push_back({std::string(name), value.get<std::int64_t>().value_or(large)});
   }

@@ -40,6 +40,7 @@ Result<void> Reading::read() {
   for (const Value* node : document_->nodes()) {
     if (names_.contains(node) && is_class(*node)) class_for({node}, {});
   }
+  find_tags();
   for (Class& owner : model_->classes) choose_polymorphic(owner);
   read_roots();
   for (const Document::Definition& definition : document_->definitions()) shape_of(*definition.node, definition.name);
@@ -111,7 +112,7 @@ bool Reading::looks_like_class(const Value& node) {
   // Where it is used, a lone base is only a way to put a description or a default beside a $ref.
   if (bases != 0) return bases + others > 1 || (named && node.contains("allOf"));
   const bool is_union = node.contains("oneOf") || node.contains("anyOf");
-  if (referred.node != nullptr || node.contains("allOf") || is_union || node.contains("discriminator")) return false;
+  if (referred.node != nullptr || node.contains("allOf") || is_union) return false;
   const Value& further = node["additionalProperties"];
   const bool is_map = further.is_object() || further == true || node.contains("patternProperties") ||
                       node.contains("propertyNames") || node.contains("minProperties") ||
@@ -142,6 +143,7 @@ Class& Reading::class_for(Document::Target target, std::string_view hint) {
   owner.existing = target.type;
   if (target.node == nullptr) {
     owner.name = target.type->name();
+    owner.tag = detail::class_info(*target.type).tag;
     choose_polymorphic(owner);
     return owner;
   }
@@ -201,8 +203,9 @@ void Reading::choose_polymorphic(Class& owner) {
   }
   if (owner.base != nullptr) choose_polymorphic(*owner.base);
   const Value& stated = (*owner.node)["x-polymorphic"];
+  const bool is_below_top = owner.base != nullptr && owner.base->polymorphic;
   owner.polymorphic = stated.is_bool() ? stated == true : owner.base != nullptr || owner.has_descendants;
-  if (owner.node->contains("discriminator")) owner.polymorphic = false;
+  owner.is_bare = owner.polymorphic && !stated.is_bool() && !is_below_top && owner.tag.empty();
   owner.is_abstract = owner.is_abstract || (*owner.node)["x-abstract"] == true;
 }
 

@@ -57,6 +57,26 @@ void Reading::read_members(Class& owner) {
       fail((*body)["type"], concat(owner.name, " cannot be both an object and of this type"));
     }
   }
+  for (const Value* body : owner.bodies) {
+    for (const auto [key, node] : (*body)["properties"].members()) drop_defaults_against(owner, key, node);
+  }
+}
+
+// A default that one schema of a property gives may break another, such as a descendant's.
+void Reading::drop_defaults_against(Class& owner, std::string_view key, const Value& node) {
+  for (Class* at = &owner; at != nullptr && at->existing == nullptr; at = at->base) {
+    const auto found = at->by_name.find(key);
+    Member* member = found != at->by_name.end() ? &at->members[found->second] : nullptr;
+    if (member == nullptr || member->fallback == nullptr) continue;
+    const bool is_judged = member->shape == nullptr || member->shape->has_class;
+    const Result<void> valid = is_judged ? Result<void>() : validate(*document_, node, *member->fallback);
+    if (valid) return;
+    if (!member->is_constant) {
+      document_->warn(*member->fallback,
+                      concat("this default is not used, since for ", owner.name, " ", valid.error().reason()));
+    }
+    member->fallback = nullptr;
+  }
 }
 
 Member& Reading::member_for(Class& owner, std::string_view key, const Value& node, bool& added) {
@@ -131,8 +151,9 @@ void Reading::choose_fallback(Member& member, const Value& node) {
   const bool is_constant = fallback == nullptr;
   if (is_constant) fallback = constant;
   if (fallback == nullptr) return;
-  // The reader judges one that holds a class, since only it knows of envelopes.
-  const bool holds_class = member.shape == nullptr || member.shape->has_class;
+  // The reader judges one that holds a class, since it takes envelopes and a part of an object.
+  const bool is_standard = document_->keeps_unknown_keys(node);
+  const bool holds_class = member.shape == nullptr || (is_standard ? member.shape->is_opaque : member.shape->has_class);
   const Result<void> valid = holds_class ? Result<void>() : validate(*document_, node, *fallback);
   const bool can_be_null = !holds_class || member.shape == nullptr || (member.shape->json_types & null_type) != 0;
   if (valid && (can_be_null || !fallback->is_null())) {

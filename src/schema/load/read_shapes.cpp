@@ -123,7 +123,11 @@ Shape* Reading::read_structure(const Value& node, std::string_view hint, Consume
     return read_all_of(parts, hint);
   }
   const Value* alternatives = node.contains("anyOf") ? node.find("anyOf") : node.find("oneOf");
-  if (alternatives != nullptr && !has_parts && (types == 0 || types >= array_type)) {
+  const bool lists_constants =
+      alternatives != nullptr && (types == integer_type || types == string_type) && !node.contains("format") &&
+      std::ranges::all_of(alternatives->elements(),
+                          [](const Value& one) { return one["const"].is_integer() || one["const"].is_string(); });
+  if (alternatives != nullptr && !has_parts && (types == 0 || types >= array_type || lists_constants)) {
     consumed.add(node.contains("anyOf") ? Word::any_of : Word::one_of);
     return read_union(node, *alternatives, hint, nullable);
   }

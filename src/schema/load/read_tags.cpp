@@ -124,7 +124,7 @@ class Reading::Tagging {
 
   void add(Class& owner) {
     if (!added_.insert(&owner).second) return;
-    if (owner.node == nullptr || !can_be_tagged(owner, key_)) {
+    if (owner.node == nullptr || (owner.tag.empty() ? owner.is_compiled() : owner.tag != key_)) {
       is_possible_ = false;
       return;
     }
@@ -140,10 +140,6 @@ class Reading::Tagging {
     if (owner.tag.empty()) planned_.push_back({&owner, value, is_abstract});
   }
 
-  static bool can_be_tagged(const Class& owner, std::string_view key) {
-    return owner.tag.empty() ? !owner.is_compiled() : owner.tag == key;
-  }
-
   const Document* document_;
   std::string_view key_;
   bool has_discriminator_;
@@ -155,6 +151,15 @@ class Reading::Tagging {
 };
 
 void Reading::find_tags() {
+  for (Class& owner : model_->classes) {
+    const Class* compiled = &owner;
+    while (compiled != nullptr && !compiled->is_compiled()) compiled = compiled->base;
+    if (compiled == nullptr || owner.node == nullptr) continue;
+    owner.tag = detail::class_info(*compiled->existing).tag;
+    if (owner.tag.empty()) continue;
+    const std::string_view constant = constant_of(*document_, *owner.node, owner.tag);
+    owner.tag_value = constant.empty() || compiled == &owner ? std::string_view(owner.name) : constant;
+  }
   for (std::size_t next = 0; next < model_->classes.size();) tag_hierarchy(model_->classes[next++]);
   for (const Value* node : document_->nodes()) {
     const bool is_ours = node->contains("x-pointer") || node->contains("x-variant");

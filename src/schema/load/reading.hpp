@@ -57,6 +57,7 @@ class Reading {
   Member& member_for(Class& owner, std::string_view key, const Value& node, bool& added);
   void narrow(Class& owner, Member& member, const Value& node, const Value* earlier);
   void choose_fallback(Member& member, const Value& node);
+  void drop_defaults_against(Class& owner, std::string_view key, const Value& node);
 
   // read_shapes.cpp
   Shape& shape_of(const Value& node, std::string_view hint);
@@ -82,7 +83,10 @@ class Reading {
   Shape* read_constants(const Value& node, std::span<const Value* const> alternatives, std::string_view hint);
   Shape* read_numbered_enum(const Value& node, std::span<const Value* const> alternatives, std::string_view hint);
   /// An enum of an equal schema is used again.
-  Shape& add_enum(Enum described, std::string_view hint);
+  const Enum& enum_for(Enum described, std::string_view hint);
+  Shape& add_enum(Enum described, std::string_view hint) {
+    return model_->add({.kind = Shape::Kind::enumeration, .enumeration = &enum_for(std::move(described), hint)});
+  }
   Shape* read_open_enum(const Value& node, std::string_view hint);
   Shape* read_union(const Value& node, const Value& alternatives, std::string_view hint, bool& nullable);
   /// `exact` is for those of a C++ variant, and `tagged` for classes that their tags tell apart.

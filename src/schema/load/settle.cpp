@@ -168,11 +168,8 @@ void choose_omission(Model& model, Member& member) {
     member.omitted = shape.kind == Kind::checked && shape.needs_value;
     return;
   }
-  if (shape.kind == Kind::optional && !member.node->contains("x-optional")) return;
-  if (shape.json_types == null_type) return;
-  if (allows_null && model.document->root().contains("x-unknown-keys") && !member.node->contains("x-optional")) return;
   member.omitted = true;
-  if (shape.kind == Kind::pointer) return;
+  if (shape.kind == Kind::pointer && (!allows_null || shape.is_opaque)) return;
   if (shape.kind == Kind::optional && member.node->contains("x-optional")) return;
   member.optional_key = true;
   member.shape = &model.add({.kind = Kind::optional, .parts = {&shape}});

@@ -14,7 +14,7 @@ detail::Reference value_under_key(const detail::FieldInfo& field, void* object) 
   void* value = field.reach.from(object);
   if (field.is_absent == nullptr) return {&type, value};
   if (field.is_absent(type, value)) return {};
-  if (detail::form_of(type) != detail::Form::optional) return {&type, value};
+  if (!field.optional_key) return {&type, value};
   return {type.element(), const_cast<void*>(detail::operations_of<detail::OptionalOperations>(type).get(type, value))};
 }
 
@@ -71,6 +71,7 @@ class ClassCheck final : public detail::Check {
       const Value& unknown = detail::as<UnknownKeys>(info.catch_all->reach.from(object.address)).members;
       if (unknown.is_object()) outline = unknown;
     }
+    if (!info.tag.empty()) outline[info.tag] = info.name;
     Trusted trusted;
     for (const detail::FieldInfo& field : info.fields) {
       const detail::Reference value = value_under_key(field, object.address);
