@@ -244,12 +244,14 @@ Command log_info_command(const Common& common) {
 }
 
 Command log_cut_command(const Common& common) {
+  std::vector<Option> options = selection_options("keep only this class or topic; may be repeated", common);
+  options.insert(options.begin() + 1, {"--json", "", &A::json, "turn CBOR messages into JSON, which Foxglove reads"});
   return {"log cut",
           "FILE",
           "copy a part of a recording, or convert it",
           "Writes the chosen messages, with their times, to the file that -o names: MCAP if that ends in .mcap, and "
           "otherwise the plugin's log. Of a damaged recording it keeps what can be read, and fails.",
-          selection_options("keep only this class or topic; may be repeated", common),
+          options,
           {{"waybill log cut run.mcap -o end.mcap --from -10s", "keep the last ten seconds"},
            {"waybill log cut run.log -o run.mcap", "convert the plugin's log"}},
           run_log_cut};

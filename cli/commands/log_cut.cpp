@@ -59,6 +59,7 @@ Exit run_log_cut(const Arguments& arguments) {
   }
   Result<Recording> recording = Recording::open(arguments);
   if (!recording) return fail(recording.error());
+  if (arguments.json) recording->convert_to_json();
   if (const Result<void> cut = cut_recording(*recording, arguments); !cut) return fail(cut.error());
   return recording->errors() != 0 ? Exit::failed : Exit::done;
 }

@@ -64,13 +64,13 @@ class Export {
     while (const std::optional<RecordedMessage> message = recording_->next()) {
       const RecordedChannel& channel = *message->channel;
       if (channel.encoding != "json") {
-        return Error(ErrorCode::unsupported, concat("the messages of ", in_quotes(channel.topic), " are ",
-                                                    in_quotes(channel.encoding), ", and only JSON can be exported"));
+        return Error(ErrorCode::unsupported,
+                     concat("the messages of ", in_quotes(channel.topic), " are ", in_quotes(channel.encoding),
+                            ", and only JSON and CBOR can be exported"));
       }
       const Result<Value> fields = fields_of(*message);
       if (!fields) {
-        const std::string time = seconds_of(message->time.time_since_epoch());
-        recording_->add_error({fields.error().code(), concat("the message at ", time, ": ", fields.error().reason())});
+        recording_->add_error(*message, fields.error());
         continue;
       }
       if (!channel.sent && topics.insert(channel.topic).second && topics.size() == 2) {
@@ -135,6 +135,7 @@ Exit run_log_export(const Arguments& arguments) {
   }
   Result<Recording> recording = Recording::open(arguments);
   if (!recording) return fail(recording.error());
+  recording->convert_to_json();
   Export table(*recording, arguments);
   if (const Result<void> done = table.run(); !done && !table.is_unread()) return fail(done.error());
   return recording->errors() != 0 ? Exit::failed : Exit::done;

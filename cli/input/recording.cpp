@@ -1,5 +1,7 @@
 #include "input/recording.hpp"
 
+#include <waybill/codec/cbor.hpp>
+
 #include "output/console.hpp"
 #include "system.hpp"
 #include "text/file_names.hpp"
@@ -36,10 +38,36 @@ Result<void> Recording::select(Directions unless_chosen) {
 std::optional<RecordedMessage> Recording::next() {
   for (;;) {
     Result<std::optional<RecordedMessage>> message = reader_.next();
-    if (message) return std::move(*message);
-    lacks_a_class_ = lacks_a_class_ || message.error().code() == ErrorCode::unknown_class;
-    add_error(message.error());
+    if (!message) {
+      lacks_a_class_ = lacks_a_class_ || message.error().code() == ErrorCode::unknown_class;
+      add_error(message.error());
+      continue;
+    }
+    const Result<void> converted = *message && converts_ ? convert(**message) : Result<void>();
+    if (converted) return std::move(*message);
+    add_error(**message, converted.error());
   }
+}
+
+Result<void> Recording::convert(RecordedMessage& message) {
+  if (message.channel->encoding != "cbor") return {};
+  const Result<std::string_view> json = cbor_to_json(std::as_bytes(std::span(message.bytes)), json_);
+  if (!json) return json.error();
+  std::shared_ptr<const RecordedChannel>& twin = converted_[message.channel];
+  if (!twin) {
+    RecordedChannel channel = *message.channel;
+    channel.encoding = "json";
+    if (channel.schema && channel.schema->encoding != "jsonschema") channel.schema.reset();
+    twin = std::make_shared<const RecordedChannel>(std::move(channel));
+  }
+  message.bytes = *json;
+  message.channel = twin;
+  return {};
+}
+
+void Recording::add_error(const RecordedMessage& message, const Error& error) {
+  add_error(
+      {error.code(), concat("the message at ", seconds_of(message.time.time_since_epoch()), ": ", error.reason())});
 }
 
 void Recording::add_error(const Error& error) {

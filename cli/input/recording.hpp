@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -19,6 +21,8 @@ class Recording {
   Result<void> select(Directions unless_chosen);
   /// Empty at the end.
   std::optional<RecordedMessage> next();
+  /// From now on, CBOR comes as JSON.
+  void convert_to_json() noexcept { converts_ = true; }
   /// For a second pass, which meets the same damage.
   void hide_errors() noexcept { shows_errors_ = false; }
 
@@ -28,12 +32,19 @@ class Recording {
   /// Whether a class that was asked for turned out not to be there.
   [[nodiscard]] bool lacks_a_class() const noexcept { return lacks_a_class_; }
   void add_error(const Error& error);
+  /// Of a message that cannot be read.
+  void add_error(const RecordedMessage& message, const Error& error);
 
  private:
   Recording(RecordingReader reader, Selection selection, bool has_direction)
       : reader_(std::move(reader)), selection_(std::move(selection)), has_direction_(has_direction) {}
 
+  Result<void> convert(RecordedMessage& message);
+
   RecordingReader reader_;
+  std::map<std::shared_ptr<const RecordedChannel>, std::shared_ptr<const RecordedChannel>> converted_;
+  Buffer json_;
+  bool converts_ = false;
   Selection selection_;
   bool has_direction_;
   bool shows_errors_ = true;

@@ -1,5 +1,6 @@
 #include "recording/channels.hpp"
 
+#include "codec/cbor/message.hpp"
 #include "codec/message.hpp"
 #include "text/bytes.hpp"
 #include "text/names.hpp"
@@ -47,10 +48,19 @@ bool answers_to(const RecordedChannel& channel, std::string_view name) {
 const SharedChannel& ChannelTable::channel_of(std::string_view message, bool sent, std::string_view class_name) {
   const std::string_view text = without_trailing_nuls(message);
   Content content = Content::bytes;
+  const std::string_view assumed = class_name.empty() ? type_ : class_name;
   std::string_view name;
-  if (looks_like_json(text)) {
+  if (cbor::starts_like_cbor(message)) {
+    const std::optional<std::string_view> named = cbor::class_name_in(message, storage_, reading_);
+    // Any bytes may start as CBOR does, and a short run of them may well be a whole item.
+    constexpr std::size_t least_that_is_telling = 4;
+    if (named || (message.size() >= least_that_is_telling && check_cbor(std::as_bytes(std::span(message)), reading_))) {
+      content = Content::cbor;
+      name = named.value_or(assumed);
+    }
+  } else if (looks_like_json(text)) {
     content = message.size() - text.size() == 1 ? Content::json_and_nul : Content::json;
-    name = codec::class_name_in(text, storage_, reading_).value_or(class_name.empty() ? type_ : class_name);
+    name = codec::class_name_in(text, storage_, reading_).value_or(assumed);
   }
   auto found = channels_.find(std::tuple(name, sent, content));
   if (found != channels_.end()) return found->second;
@@ -59,7 +69,7 @@ const SharedChannel& ChannelTable::channel_of(std::string_view message, bool sen
   SharedChannel& kept = channels_[{std::string(name), sent, content}];
   if (kept) return kept;
   RecordedChannel channel{.class_name = std::string(name), .sent = sent};
-  channel.encoding = content == Content::bytes ? "bytes" : "json";
+  channel.encoding = content == Content::bytes ? "bytes" : content == Content::cbor ? "cbor" : "json";
   channel.topic = concat(sent ? "sent/" : "", name.empty() ? channel.encoding : name);
   channel.metadata[direction_key] = sent ? "sent" : "received";
   if (!name.empty()) channel.metadata[class_key] = name;

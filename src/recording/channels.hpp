@@ -30,7 +30,7 @@ class ChannelTable {
   const SharedChannel& channel_of(std::string_view message, bool sent, std::string_view class_name = {});
 
  private:
-  enum class Content : std::uint8_t { bytes, json, json_and_nul };
+  enum class Content : std::uint8_t { bytes, json, json_and_nul, cbor };
 
   ReadOptions reading_;
   std::string type_;

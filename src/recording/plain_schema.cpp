@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <vector>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/convert.hpp>
 
 #include "codec/message.hpp"
+#include "text/bytes.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
 
@@ -64,7 +66,8 @@ class PlainSchema {
     if (sample.is_array()) return of_array(kind == Kind::array ? type->element() : nullptr, sample[std::size_t{0}]);
     if (sample.is_bool()) return of_type("boolean");
     if (sample.is_number() || kind == Kind::real) return of_type(kind == Kind::integer ? "integer" : "number");
-    return type != nullptr && holds_bytes(*type) ? of_bytes() : of_type("string");
+    const bool is_bytes = sample.kind() == Value::Kind::bytes || (type != nullptr && holds_bytes(*type));
+    return is_bytes ? of_bytes() : of_type("string");
   }
 
   Value of_unseen(const Type& type) {
@@ -127,7 +130,8 @@ class PlainSchema {
 
 std::shared_ptr<const RecordedSchema> plain_schema(const RecordedChannel& channel, std::string_view first_message,
                                                    const ReadOptions& options) {
-  const Result<Value> sample = from_json<Value>(first_message);
+  const Result<Value> sample = channel.encoding == "cbor" ? from_cbor<Value>(std::as_bytes(std::span(first_message)))
+                                                          : from_json<Value>(without_trailing_nuls(first_message));
   if (!sample || !sample->is_object()) return nullptr;
   const Type* type = codec::find_class(nullptr, channel.class_name, options).value_or(nullptr);
   Value schema = PlainSchema().of(type, *sample);

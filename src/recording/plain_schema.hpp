@@ -7,8 +7,8 @@
 
 namespace waybill::recording {
 
-/// The JSON Schema of a channel, or null if its first message is no JSON object. The keys are those of that message,
-/// and the class, where the registry knows it, adds what one message cannot show.
+/// The JSON Schema of a channel, or null if its first message is no object of JSON or CBOR. The keys are those of that
+/// message, and the class, where the registry knows it, adds what one message cannot show.
 ///
 /// Foxglove refuses a whole schema for one `$ref`, `anyOf` or list of types, which rules out `schema_of`. Here each
 /// property has one type, and one that cannot is left out.

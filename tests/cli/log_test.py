@@ -126,6 +126,19 @@ class Log(Case):
         for options in [["--class", "json"], ["--type", "Pose", "--class", "Pose"]]:
             self.assertEqual(self.rows("bare.log", *options), [["time", "X"], ["0", "1"]])
 
+    def test_cbor_has_its_classes_and_converts_for_foxglove(self):
+        scan = b"\xa2\x64Type\x64Scan\x64Body\xa2\x63Raw\x42\x01\x02\x61N\x00"
+        self.file("a.log", recording((0, scan), (1000, b"\xa1\x61X\x01"), (2000, b"\x80\xff\xff\xff")))
+        self.waybill("log", "cut", "a.log", "-o", "cbor.mcap")
+        info = json.loads(self.waybill("log", "info", "cbor.mcap", "--json")[0])
+        self.assertEqual([one["topic"] for one in info["classes"]], ["bytes", "cbor", "Scan"])
+        self.assertEqual(self.waybill("recv", "replay:cbor.mcap?class=Scan", "--hex")[0], scan.hex() + "\n")
+        self.assertEqual(self.rows("cbor.mcap", "--class", "Scan"), [["time", "Raw", "N"], ["0", "AQI=", "0"]])
+
+        self.waybill("log", "cut", "cbor.mcap", "--json", "-o", "json.mcap")
+        self.assertEqual(self.timed("json.mcap", "to=2"), [(0, envelope("Scan", Raw="AQI=", N=0)), (1, '{"X":1}')])
+        self.assertIn(b'"Raw":{"type":"string","contentEncoding":"base64"}', (self.folder / "json.mcap").read_bytes())
+
     def test_a_tag_names_a_class(self):
         self.file("tagged.log", recording((0, '{"op":"move","X":1}'), (0, '{"op":"stop"}')))
         self.assertEqual(self.rows("tagged.log", "--tag", "op", "--class", "move"),

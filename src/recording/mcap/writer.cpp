@@ -12,7 +12,6 @@
 #include "recording/formats.hpp"
 #include "recording/mcap/records.hpp"
 #include "recording/plain_schema.hpp"
-#include "text/bytes.hpp"
 #include "text/text.hpp"
 
 namespace waybill::recording {
@@ -112,8 +111,8 @@ class McapSink final : public Sink {
     if (channels_.size() == UINT16_MAX) return Error(ErrorCode::limit, "an MCAP file cannot have more channels");
     const RecordedChannel& channel = *first.channel;
     std::shared_ptr<const RecordedSchema> schema = channel.schema;
-    if (!schema && is_ours(channel) && channel.encoding == "json") {
-      schema = plain_schema(channel, without_trailing_nuls(first.bytes), options_->reading);
+    if (!schema && is_ours(channel) && channel.encoding != "bytes") {
+      schema = plain_schema(channel, first.bytes, options_->reading);
     }
     const std::uint16_t schema_id = schema ? id_of(schema) : 0;
     const auto id = static_cast<std::uint16_t>(channels_.size() + 1);
