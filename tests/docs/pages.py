@@ -1,4 +1,7 @@
-"""Reads the fenced blocks of a page of the manual, and compares what they print with what the page says."""
+"""Reads the fenced blocks of a page of the manual, and compares what they print with what the page says.
+
+Run with a page, it saves the files that the page shows.
+"""
 
 import re
 import socket
@@ -66,3 +69,8 @@ def free_ports(blocks: list[Block]) -> dict[str, str]:
             probe.bind(("127.0.0.1", 0))
             ports[port] = str(probe.getsockname()[1])
     return ports
+
+
+if __name__ == "__main__":
+    for one in read_blocks(Path(sys.argv[1])):
+        write_file(one, Path())

@@ -35,7 +35,8 @@ ENGINE_VALUES = {
 
 WORLD = {"$defs": {
     "Gear": {"description": HOSTILE, "enum": ["Drive", "Park"]},
-    "Rights": {"anyOf": [{"type": "string"}, {"type": "integer"}], "x-values": {"Read": 1, "Write": 2}, "x-flags": True},
+    "Rights": {"anyOf": [{"type": "string"}, {"type": "integer"}], "x-values": {"Read": 1, "Write": 2},
+               "x-flags": True},
     "Joint": {"properties": {"name": typed("string", "hip"), "angle": typed("number", 0.1, format="float")}},
     "Color": {"properties": {"index": typed("integer", 0)}},
     "Order": {"x-polymorphic": True, "properties": {"id": typed("integer", 1), "at": ref("Joint", default={})}},
@@ -67,7 +68,8 @@ WORLD = {"$defs": {
 
 class Commands(Case):
     def convert(self, schema, name, document, *options):
-        return self.waybill("convert", "-q", "--schema", schema, "--type", name, *options, given=json.dumps(document))[0]
+        given = json.dumps(document)
+        return self.waybill("convert", "-q", "--schema", schema, "--type", name, *options, given=given)[0]
 
     def header_for(self, schema, *options):
         """It is compiled against stand-ins."""
@@ -89,8 +91,8 @@ class Commands(Case):
                 self.assertEqual(self.convert("Made.h", name, document, *options),
                                  self.convert("in.json", name, document, *options))
         for name, document, reason in [("Move", {}, '"to"'), ("Plan", {"small": 40_000}, "40000")]:
-            error = self.waybill("convert", "--schema", "out.json", "--type", name, given=json.dumps(document), status=1)
-            self.assertIn(reason, error[1])
+            file = self.file("bad.json", json.dumps(document))
+            self.assertIn(reason, self.waybill("convert", "--schema", "out.json", "--type", name, file, status=1)[1])
 
     def test_a_header_has_only_what_blueprints_take(self):
         header = self.header_for(WORLD, "--module", "Arena")
@@ -134,6 +136,15 @@ class Commands(Case):
         document = {"next": {"next": {"depth": 2}}}
         self.assertEqual(self.convert("Made.h", "Chain", document), self.convert("in.json", "Chain", document))
 
+    def test_a_hierarchy_keeps_its_envelopes(self):
+        for stated in {}, {"x-polymorphic": True}, {"x-polymorphic": False}:
+            self.header_for({"$defs": {"Pet": {"properties": {"age": typed("integer", 1)}, **stated},
+                                       "Cat": {"allOf": [ref("Pet")], "properties": {}, **stated},
+                                       "Home": {"properties": {"pets": typed("array", [], items=ref("Pet"))}}}})
+            cats = [] if False in stated.values() else [{"Type": "Cat", "Body": {}}]
+            for name, document in ("Home", {"pets": [{"age": 2}, *cats]}), ("Cat", {}):
+                self.assertEqual(self.convert("Made.h", name, document), self.convert("in.json", name, document))
+
     def test_a_folder_serves_as_a_schema_and_its_cpp_compiles(self):
         out, warnings = self.waybill("schema", "from-unreal", HERE / "Source")
         self.assertRegex(warnings, r"Orders.h:15: UOrder::Done is left out.*\n.*Orders.h:32: UMove::Agent passes")
@@ -164,7 +175,8 @@ class Commands(Case):
         header = self.waybill("schema", "cpp", "seen.json")[0]
         self.assertEqual(re.findall(r"waybill::unreal::(\w+) \1;", header), list(sample))
         halves = {"Vector": {"x": 0.5, "y": 0, "z": 0}, "Size": {"X": 0.5, "Y": 0, "Z": 0}}
-        self.assertLessEqual(halves.items(), json.loads(self.convert("seen.json", "Seen", sample | others | halves)).items())
+        written = json.loads(self.convert("seen.json", "Seen", sample | others | halves))
+        self.assertLessEqual(halves.items(), written.items())
 
 
 if __name__ == "__main__":

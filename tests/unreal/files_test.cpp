@@ -88,8 +88,9 @@ struct Dialogue {
 
 TEST(UnrealFiles, ADataTableLoadsIntoRows) {
   SKIP_WITHOUT_DATA();
+  std::vector<Error> unread;
   const std::vector<SettingRow> rows =
-      load<std::vector<SettingRow>>(data_path("unreal/datatable_settings.json")).value();
+      load<std::vector<SettingRow>>(data_path("unreal/datatable_settings.json"), {.warnings = &unread}).value();
   ASSERT_EQ(rows.size(), 6);
   EXPECT_EQ(rows[1].Name, "Settings.Combobox");
   const Picker& quality = rows[1].SettingsPicker;
@@ -104,8 +105,9 @@ TEST(UnrealFiles, ADataTableLoadsIntoRows) {
 
 TEST(UnrealFiles, AnNDisplayConfigurationLoadsThroughTheConvertersCasing) {
   SKIP_WITHOUT_DATA();
+  std::vector<Error> unread;
   const std::filesystem::path file = data_path("unreal/converter_ndisplay_ue5.ndisplay");
-  const Display display = load<DisplayFile>(file)->NDisplay;
+  const Display display = load<DisplayFile>(file, {.warnings = &unread})->NDisplay;
   const Xform& left = display.Scene.Xforms.at("angle_left");
   EXPECT_EQ(left.ParentID, "cave_center");
   EXPECT_EQ(left.Location, (unreal::Vector{150, -150, 0}));
@@ -121,7 +123,8 @@ TEST(UnrealFiles, AnNDisplayConfigurationLoadsThroughTheConvertersCasing) {
 
 TEST(UnrealFiles, ADialogueHasItsGuid) {
   SKIP_WITHOUT_DATA();
-  EXPECT_EQ(load<Dialogue>(data_path("unreal/dlgsystem_dialogue.dlg.json"))->GUID,
+  std::vector<Error> unread;
+  EXPECT_EQ(load<Dialogue>(data_path("unreal/dlgsystem_dialogue.dlg.json"), {.warnings = &unread})->GUID,
             (unreal::Guid{0xD3B60030, 0x44F0EC3A, 0x430C03B9, 0x63F09C88}));
 }
 

@@ -17,7 +17,7 @@
 namespace waybill::test {
 namespace {
 
-const std::filesystem::path source = std::filesystem::path(__FILE__).parent_path() / "Source";
+const std::filesystem::path source = UNREAL_SOURCE;
 
 struct Scanned {
   Value definitions;
