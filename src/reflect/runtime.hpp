@@ -75,6 +75,8 @@ struct RuntimeType : Type {
   std::shared_ptr<const Check> check;
   /// The compiled class that a class extends, at any remove, if that has virtual functions.
   const Type* extended = nullptr;
+  /// For a unique pointer whose schema does not allow it to be read as empty.
+  bool refuses_null = false;
   /// Equal for classes that were defined alike.
   std::size_t fingerprint = 0;
 };
@@ -115,7 +117,7 @@ class RuntimeTypes {
   const Type& tuple(std::vector<const Type*> elements);
   const Type& variant(std::vector<const Type*> alternatives);
   /// `declared` is null for any class, and then the pointer must be unique.
-  const Type& pointer(const Type* declared, Ownership ownership);
+  const Type& pointer(const Type* declared, Ownership ownership, bool refuses_null = false);
   /// A movable `element`, not a class, that takes only values that pass `check`, and that knows whether it has been
   /// given one.
   const Type& checked(const Type& element, std::shared_ptr<const Check> check);

@@ -220,13 +220,14 @@ const Type& RuntimeTypes::variant(std::vector<const Type*> alternatives) {
   return type;
 }
 
-const Type& RuntimeTypes::pointer(const Type* declared, Ownership ownership) {
+const Type& RuntimeTypes::pointer(const Type* declared, Ownership ownership, bool refuses_null) {
   if (declared == nullptr) return type_of<Object>();
   const std::string name = concat(declared->name(), "*");
   if (ownership == Ownership::unique) {
     RuntimeType& type = add(name, Form::object, sizeof(Object), alignof(Object), declared);
     type.table().construct = &construct<Object>;
     type.table().destroy = &destroy<Object>;
+    type.refuses_null = refuses_null;
     return type;
   }
   static_assert(sizeof(std::shared_ptr<void>) == sizeof(std::weak_ptr<void>));

@@ -77,6 +77,8 @@ constexpr Case cases[] = {
     {R"({"enum":[10,11,12,13,14,15,16,17,18,19]})", "19", "19"},
     {R"({"enum":[10,11,12,13,14,15,16,17,18,19]})", "20", "!is not what the schema allows"},
     {R"({"oneOf":[{"const":"On"},{"const":"Off"}]})", R"("off")", R"("Off")"},
+    {R"({"nullable":true,"oneOf":[{"type":"string"},{"$ref":"#/$defs/Point"}]})", "null", "null"},
+    {R"({"type":"integer","nullable":true,"default":null})", "", ""},
     {R"({"const":3})", "", ""},
     {R"({"anyOf":[{"const":1,"type":"integer"},{"type":"integer"}]})", "7", "7"},
     {R"({"oneOf":[{"const":"a/b"},{"const":"c/d"}]})", R"("a/d")", "!fits no alternative"},
@@ -187,6 +189,15 @@ TEST(Loading, RefusesNothingBecauseOfAKeywordThatItDoesNotEnforce) {
   const Loaded loaded(R"({"properties":{"a":{}},"patternProperties":{"(?=x).":{}},"additionalProperties":false})");
   EXPECT_EQ(loaded.convert(R"({"x1":2})"), R"({"x1":2})");
   EXPECT_EQ(loaded.warnings.size(), 1U);
+}
+
+TEST(Loading, DropsADefaultThatAnotherSchemaOfThePropertyForbids) {
+  const Loaded loaded(R"({"$ref":"#/$defs/Boss","$defs":{"Pawn":{"properties":{"hp":{"type":"integer","default":1}}},
+    "Boss":{"allOf":[{"$ref":"#/$defs/Pawn"}],"properties":{"hp":{"minimum":50}}}}})");
+  EXPECT_EQ(loaded.convert("{}"), "{}");
+  EXPECT_EQ(loaded.warned(),
+            "$defs.Pawn.properties.hp.default: this default is not used, since for Boss 1 is below 50, the schema's "
+            "minimum\n");
 }
 
 TEST(Loading, DropsADefaultThatWouldHoldItself) {

@@ -88,6 +88,15 @@ TEST(Tags, ADiscriminatorOnABaseMakesAHierarchy) {
   }
 }
 
+TEST(Tags, AnElementIsNullOnlyWhereTheSchemaAllows) {
+  constexpr std::string_view family = R"({"Pet":{"type":"object","discriminator":{"propertyName":"kind"}},
+                                          "Cat":{"allOf":[{"$ref":"#/$defs/Pet"}]}})";
+  const std::string given = with(R"([{"kind":"Cat"},null])");
+  EXPECT_TRUE(
+      is_refusal(Loaded(with_property(R"({"items":{"$ref":"#/$defs/Pet"}})", family)).convert(given), "v[1]: "));
+  EXPECT_EQ(Loaded(with_property(R"({"items":{"$ref":"#/$defs/Pet","nullable":true}})", family)).convert(given), given);
+}
+
 TEST(Tags, AKeyWhoseValueCouldChangeStaysAnOrdinaryOne) {
   const Loaded twice(hierarchy(R"("discriminator":{"propertyName":"kind","mapping":{"cat":"Cat","puss":"Cat"}})"));
   EXPECT_EQ(twice.convert(with(R"({"kind":"puss","lives":9})")), with(R"({"kind":"puss","lives":9})"));

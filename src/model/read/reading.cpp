@@ -6,6 +6,7 @@
 #include "model/read/fields.hpp"
 #include "model/read/forms.hpp"
 #include "model/read/graph.hpp"
+#include "reflect/runtime.hpp"
 #include "text/text.hpp"
 
 namespace waybill::model {
@@ -21,6 +22,10 @@ bool can_hold_none(const Type& holder) {
 }
 
 Position read_empty(Reading& reading, Position at, const Type& type, void* value) {
+  const detail::RuntimeType* runtime = form_of(type) == Form::object ? detail::runtime_of(type) : nullptr;
+  if (runtime != nullptr && runtime->refuses_null) {
+    return reading.source->mismatch(at, concat("an object (", element_of(type).name(), ")"));
+  }
   if (form_of(type) == Form::optional) operations_of<detail::OptionalOperations>(type).reset(type, value);
   if (form_of(type) == Form::pointer) operations_of<detail::PointerOperations>(type).set(value, nullptr, {});
   if (form_of(type) == Form::object) detail::as<Object>(value) = Object();

@@ -72,6 +72,7 @@ void Generating::name_members(const Class& owner) {
 }
 
 std::string Generating::member_text(const Member& member) {
+  key_ = member.key;
   const std::string type = type_text(*member.shape);
   std::string initial(zero_for(*member.shape));
   if (const Enum* described = member.shape->enumeration; described != nullptr && described->numbered) {

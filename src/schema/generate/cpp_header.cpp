@@ -20,6 +20,16 @@ bool is_namespace(std::string_view text) {
   return joint == std::string_view::npos || is_namespace(text.substr(joint + 2));
 }
 
+std::string alias_text(std::string_view alias, std::string_view type) {
+  std::vector<std::string> parts;
+  for (std::size_t comma = type.find(", "); comma != std::string_view::npos; comma = type.find(", ")) {
+    parts.emplace_back(type.substr(0, comma));
+    type.remove_prefix(comma + 2);
+  }
+  parts.emplace_back(type);
+  return wrapped(concat("using ", alias, " = "), parts, ";\n");
+}
+
 }  // namespace
 
 Generating::Generating(Model& model, std::string_view name_space) : model_(&model), name_space_(name_space) {
@@ -33,17 +43,30 @@ Generating::Generating(Model& model, std::string_view name_space) : model_(&mode
 
 std::string Generating::alias_for(const Shape& shape, std::string_view name) {
   if (const auto known = aliases_.find(&shape); known != aliases_.end()) return known->second;
-  Shape unnamed = shape;
-  unnamed.name = {};
-  const std::string type = spell(unnamed);
+  const std::string type = shape.kind == Kind::variant ? standard("variant", "variant", shape) : spell(shape);
   const std::string& alias = aliases_[&shape] = type_names_.take(type_identifier(name));
   if (shape.node != nullptr) alias_declarations_ += doc_comment(text_of((*shape.node)["description"]), "");
-  alias_declarations_ += concat("using ", alias, " = ", type, ";\n");
+  alias_declarations_ += alias_text(alias, type);
   return alias;
+}
+
+std::string Generating::variant_text(const Shape& shape) {
+  constexpr std::size_t longest_in_place = 70;
+  if (!shape.name.empty()) return visible(alias_for(shape, shape.name));
+  std::string type = standard("variant", "variant", shape);
+  if (type.size() <= longest_in_place || key_.empty()) return type;
+  const auto [known, added] = long_variants_.try_emplace(type);
+  if (added) {
+    known->second = type_names_.take(
+        type_identifier("Any" + (key_.ends_with('s') ? element_name(type_name(key_)) : type_name(key_))));
+    alias_declarations_ += alias_text(known->second, type);
+  }
+  return visible(known->second);
 }
 
 void Generating::add_aliases() {
   scope_ = {};
+  key_ = {};
   const auto add = [&](const Shape& shape, std::string_view name) {
     const Shape& inner = shape.kind == Kind::optional ? *shape.parts[0] : shape;
     parts_left_ = most_spelled_parts;

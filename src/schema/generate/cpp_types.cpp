@@ -92,8 +92,7 @@ std::string Generating::spell(const Shape& shape) {
       has_maps_ = true;
       return concat("waybill::OrderedMap<std::string, ", spell(*shape.parts[0]), ">");
     case Kind::tuple: return standard("tuple", "tuple", shape);
-    case Kind::variant:
-      return shape.name.empty() ? standard("variant", "variant", shape) : visible(alias_for(shape, shape.name));
+    case Kind::variant: return variant_text(shape);
     case Kind::checked: return report_unenforced(shape.rules), spell(*shape.parts[0]);
     case Kind::pointer:
       if (shape.of == nullptr) return "waybill::Object";

@@ -43,6 +43,8 @@ class Generating {
   // cpp_header.cpp
   /// Its name. The declaration goes before the class that is being written.
   std::string alias_for(const Shape& shape, std::string_view name);
+  /// The name of a variant that the schema names, or that would be too long to spell where it is used.
+  std::string variant_text(const Shape& shape);
   void add_aliases();
   [[nodiscard]] std::string in_namespace(const std::string& text) const;
 
@@ -82,7 +84,10 @@ class Generating {
   std::unordered_set<const Class*> virtual_;
   std::string forward_declarations_;
   std::unordered_map<const Shape*, std::string> aliases_;
+  std::unordered_map<std::string, std::string, InputHash> long_variants_;
   std::string alias_declarations_;
+  /// The key of the member that is being written, or nothing.
+  std::string_view key_;
   bool has_maps_ = false;
   std::size_t parts_left_ = 0;
   bool uses_unreal_types_ = false;

@@ -26,7 +26,8 @@ const Type& make_type(const Shape& shape, const Model& model, detail::RuntimeTyp
   switch (shape.kind) {
     case Kind::compiled: return *shape.type;
     case Kind::record: return shape.of->type();
-    case Kind::pointer: return types.pointer(shape.of != nullptr ? &shape.of->type() : nullptr, shape.ownership);
+    case Kind::pointer:
+      return types.pointer(shape.of != nullptr ? &shape.of->type() : nullptr, shape.ownership, !takes_null(shape));
     case Kind::optional: return types.optional(*parts[0]);
     case Kind::list: return types.list(*parts[0]);
     case Kind::fixed_array: return types.fixed_array(*parts[0], shape.count);

@@ -78,6 +78,11 @@ bool Interest::examines(std::string_view key) const {
          std::ranges::any_of(all_values_but, [&](const Keys& declared) { return !declared.contains(key); });
 }
 
+// Saved objects have null for an empty pointer to a class with envelopes, whatever the schema says.
+bool takes_null(const Shape& shape) {
+  return (shape.json_types & null_type) != 0 || (shape.kind == Kind::pointer && shape.of->tag.empty());
+}
+
 Member* original_of(const Class& owner, const Member& member) {
   for (Class* above = owner.base; above != nullptr; above = above->base) {
     for (const std::string_view name : {member.key, member.name()}) {

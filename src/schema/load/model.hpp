@@ -175,6 +175,7 @@ struct Model {
   Shape& add(Shape shape);
 };
 
+bool takes_null(const Shape& shape);
 /// The member of a base that an inherited one speaks of. Null if only a compiled class has it.
 Member* original_of(const Class& owner, const Member& member);
 /// Whether the members of a class enforce this rule of its schema.

@@ -150,7 +150,8 @@ void Reading::choose_fallback(Member& member, const Value& node) {
   }
   const bool is_constant = fallback == nullptr;
   if (is_constant) fallback = constant;
-  if (fallback == nullptr) return;
+  // Not every reader knows `nullable`, and none minds an absent key.
+  if (fallback == nullptr || (fallback->is_null() && node["nullable"] == true)) return;
   // The reader judges one that holds a class, since it takes envelopes and a part of an object.
   const bool is_standard = document_->keeps_unknown_keys(node);
   const bool holds_class = member.shape == nullptr || (is_standard ? member.shape->is_opaque : member.shape->has_class);

@@ -29,7 +29,7 @@ std::vector<Class*> held_by(const Shape& shape, bool in_any_way = false) {
     waiting.pop_back();
     if (next.kind == Kind::record || (in_any_way && next.of != nullptr)) held.push_back(next.of);
     if (!next.has_class || !(in_any_way || is_in_place(next)) || !seen.insert(&next).second) continue;
-    waiting.insert(waiting.end(), next.parts.begin(), next.parts.end());
+    waiting.insert(waiting.end(), next.parts.rbegin(), next.parts.rend());
   }
   return held;
 }
@@ -159,17 +159,14 @@ void drop_constant(const Class& owner, Member& member) {
 void choose_omission(Model& model, Member& member) {
   Shape& shape = *member.shape;
   if (member.node->contains("x-compiled")) return;
-  // Saved objects have null for an empty pointer to a class with envelopes, whatever the schema says.
-  const bool is_saved_empty = shape.kind == Kind::pointer && (shape.of == nullptr || shape.of->tag.empty());
-  const bool allows_null = (shape.json_types & null_type) != 0;
-  member.refuses_null = !allows_null && !is_saved_empty;
+  member.refuses_null = !takes_null(shape);
   if (member.fallback != nullptr) return;
   if (member.required) {
     member.omitted = shape.kind == Kind::checked && shape.needs_value;
     return;
   }
   member.omitted = true;
-  if (shape.kind == Kind::pointer && (!allows_null || shape.is_opaque)) return;
+  if (shape.kind == Kind::pointer && ((shape.json_types & null_type) == 0 || shape.is_opaque)) return;
   if (shape.kind == Kind::optional && member.node->contains("x-optional")) return;
   member.optional_key = true;
   member.shape = &model.add({.kind = Kind::optional, .parts = {&shape}});

@@ -36,7 +36,6 @@ class Validator {
 
   Verdict test(const Value& node, const Value& value) {
     if (trusted_ != nullptr && node != false && trusted_->contains(&value)) return {};
-    if (value.is_null() && node["nullable"] == true) return {};
     if (depth_ / schemas_a_level > document_->max_depth()) {
       return no(ErrorCode::limit, "it is nested too deeply to check (limit: max_depth, ", document_->max_depth(), ")");
     }
@@ -49,6 +48,7 @@ class Validator {
   Verdict test(std::span<const Rule> rules, const Value& value) {
     Verdict verdict;
     for (const Rule& rule : rules) {
+      if (value.is_null() && (*rule.node)["nullable"] == true) continue;
       if (!verdict.add(apply(rule, value))) break;
     }
     return verdict;
