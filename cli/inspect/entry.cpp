@@ -6,6 +6,7 @@
 #include <waybill/frame/advice.hpp>
 
 #include "inspect/json_text.hpp"
+#include "text/base64.hpp"
 #include "text/bytes.hpp"
 #include "text/text.hpp"
 #include "text/utf8.hpp"
@@ -76,7 +77,7 @@ Entry classified(Entry message, const Conventions& conventions) {
     return message;
   }
   const std::string_view text = without_trailing_nuls(message.bytes);
-  const Result<std::string> name = class_named_in(text);
+  const Result<std::string> name = class_named_in(text, conventions.tag);
   if (name && is_utf8(text) && text.find('\0') == absent) {
     const std::string& assumed = message.name.empty() ? conventions.type : message.name;
     message.format = Format::json;
@@ -91,8 +92,9 @@ Entry classified(Entry message, const Conventions& conventions) {
 }
 
 // Between two quotes, only a string can run so far with no space, comma or line end.
-std::string abridged(std::string_view json) {
+std::string abridged(std::string_view json, std::string* decoded) {
   std::string out;
+  std::vector<std::byte> bytes;
   std::size_t copied = 0;
   for (std::size_t open = json.find('"'), close = 0; open != absent; open = close) {
     close = json.find('"', open + 1);
@@ -101,7 +103,12 @@ std::string abridged(std::string_view json) {
     const std::string_view rest = word.substr(start_of_word);
     const bool is_word = rest.find(' ') == absent && rest.find(',') == absent && rest.find('\n') == absent;
     if (!is_word || std::string_view(":,]} \t\r\n").find(word[0]) != absent) continue;
+    if (decoded != nullptr && !read_base64(word, bytes)) continue;
     out.append(json.substr(copied, open + 1 - copied)).append(start_of_literal(word)).append("\xe2\x80\xa6");
+    if (decoded != nullptr) {
+      out += concat(decoded->size(), '-', decoded->size() + bytes.size());
+      decoded->append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    }
     copied = close;
   }
   return out.append(json.substr(copied));

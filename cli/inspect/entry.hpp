@@ -37,6 +37,7 @@ using Entries = std::vector<SharedEntry>;
 /// What an address says about its messages.
 struct Conventions {
   std::string type{};   ///< The class of a message that names none.
+  std::string tag{};    ///< The key that names a message's class, or empty.
   std::string frame{};  ///< It helps to explain a malformed message. Empty where the address names none.
 };
 
@@ -44,7 +45,8 @@ struct Conventions {
 Entry classified(Entry message, const Conventions& conventions);
 
 /// Valid JSON with each long word in quotes, such as the base64 of an image, cut to its start and an ellipsis.
-std::string abridged(std::string_view json);
+/// Given `decoded`, it cuts only base64, appends its bytes there, and writes `FROM-TO` of them after the ellipsis.
+std::string abridged(std::string_view json, std::string* decoded = nullptr);
 
 inline double milliseconds_of(Time::duration time) { return std::chrono::duration<double, std::milli>(time).count(); }
 inline double milliseconds_of(Time time) { return milliseconds_of(time.time_since_epoch()); }

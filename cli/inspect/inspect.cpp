@@ -64,25 +64,27 @@ class Inspector {
  private:
   /// Gives the address without its secrets.
   Result<std::string> open_feed() {
-    const inspect::Conventions conventions{std::string(address_.option("type")), std::string(address_.option("frame"))};
     Result<Link> link = address_.open();
     if (!link) return link.error();
     std::string name = link->address();
     if (inspect::has_timeline(address_.parts())) {
       // The link has judged the address, but cannot pause or go back.
       *link = Link();
-      Result<std::unique_ptr<inspect::Feed>> player = inspect::open_player(address_.parts(), capture_, conventions);
+      Result<std::unique_ptr<inspect::Feed>> player = inspect::open_player(address_.parts(), capture_, conventions_);
       if (!player) return player.error();
       feed_ = std::move(*player);
       return name;
     }
     inspect::Checker checker;
     if (forms_) checker = [this](std::string_view json, std::string_view type) { return forms_->check(json, type); };
-    feed_ = std::make_unique<inspect::LinkFeed>(std::move(*link), capture_, conventions, std::move(checker));
+    feed_ = std::make_unique<inspect::LinkFeed>(std::move(*link), capture_, conventions_, std::move(checker));
     return name;
   }
 
   LinkAddress address_;
+  const inspect::Conventions conventions_{.type = std::string(address_.option("type")),
+                                          .tag = std::string(address_.option("tag")),
+                                          .frame = std::string(address_.option("frame"))};
   std::optional<inspect::Forms> forms_;
   inspect::Capture capture_;
   std::unique_ptr<inspect::Feed> feed_;

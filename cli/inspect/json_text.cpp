@@ -63,9 +63,9 @@ Result<std::string> compacted(std::string_view json, NonFinite non_finite) {
   }
 }
 
-Result<std::string> class_named_in(std::string_view json) {
+Result<std::string> class_named_in(std::string_view json, std::string_view tag) {
   if (const Result<void> valid = check_json(json); !valid) return in_words(valid.error());
-  return message_class(json).value_or("");
+  return message_class(json, {.tag = tag}).value_or("");
 }
 
 }  // namespace waybill::inspect

@@ -15,7 +15,7 @@ enum class NonFinite : std::uint8_t { kept, quoted };
 /// On one line, without comments. Strings, numbers and repeated keys stay as they were written.
 Result<std::string> compacted(std::string_view json, NonFinite non_finite);
 
-/// The class that a message names, or empty if it names none. It fails on what is not JSON.
-Result<std::string> class_named_in(std::string_view json);
+/// The class that a message names in its envelope or under `tag`, or empty. It fails on what is not JSON.
+Result<std::string> class_named_in(std::string_view json, std::string_view tag);
 
 }  // namespace waybill::inspect

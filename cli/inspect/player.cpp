@@ -223,6 +223,7 @@ bool has_timeline(const Address& address) {
 Result<std::unique_ptr<Feed>> open_player(const Address& address, Capture& capture, const Conventions& conventions) {
   const auto option = [&](std::string_view name) { return address.option(name).value_or(""); };
   RecordingOptions options{.frame = std::string(address.option("frame").value_or("size4")), .type = conventions.type};
+  options.reading.tag = conventions.tag;
   options.max_message = parse_size(option("max_message")).value_or(options.max_message);
   options.reading.max_file = parse_size(option("max_file")).value_or(options.reading.max_file);
   const Result<Selection> selection =

@@ -14,6 +14,7 @@ namespace waybill::inspect {
 bool has_timeline(const Address& address);
 
 /// Plays a recording into the capture, as the timeline commands. The address is one that `open` has taken.
+/// The capture and the conventions must outlive the player.
 Result<std::unique_ptr<Feed>> open_player(const Address& address, Capture& capture, const Conventions& conventions);
 
 }  // namespace waybill::inspect

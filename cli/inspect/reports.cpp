@@ -140,9 +140,18 @@ Result<std::string> json_of(const Entry& entry) {
   return compacted(without_trailing_nuls(entry.bytes), NonFinite::kept);
 }
 
-Result<std::string> recording_of(const Entries& entries, RecordingFormat format) {
+Result<std::string> images_of(const Entry& entry) {
+  std::string body;
+  body.reserve(entry.bytes.size());
+  const Result<std::string> json = compacted(abridged(without_trailing_nuls(entry.bytes), &body), NonFinite::kept);
+  if (!json) return json.error();
+  (body += '\0') += *json;
+  return body;
+}
+
+Result<std::string> recording_of(const Entries& entries, RecordingFormat format, std::string_view tag) {
   Buffer log;
-  Result<RecordingWriter> writer = RecordingWriter::create(log, {.format = format});
+  Result<RecordingWriter> writer = RecordingWriter::create(log, {.reading = {.tag = tag}, .format = format});
   if (!writer) return writer.error();
   for (const auto& entry : entries) {
     const bool is_sent = entry->kind == EntryKind::sent && format == RecordingFormat::mcap;

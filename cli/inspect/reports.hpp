@@ -107,8 +107,11 @@ void add_entries(Update& update, const Capture::Excerpt& excerpt);
 /// A message whose format is JSON, whole, as the page reads JSON.
 Result<std::string> json_of(const Entry& entry);
 
+/// The same for showing its images: first the bytes of its long base64, then a NUL, then the JSON, abridged.
+Result<std::string> images_of(const Entry& entry);
+
 /// The messages, as a file for `replay:`. The plugin's log has no directions, and so gets only those received.
-Result<std::string> recording_of(const Entries& entries, RecordingFormat format);
+Result<std::string> recording_of(const Entries& entries, RecordingFormat format, std::string_view tag);
 /// The received messages that are JSON, one a line.
 Result<std::string> json_lines_of(const Entries& entries);
 

@@ -82,10 +82,15 @@ Response download_of(Result<std::string> body, std::string_view file_name) {
   return response_of(std::move(body), file_type, "Content-Disposition", concat("attachment; filename=", file_name));
 }
 
-/// As JSON if it is that, unless `raw`.
-Response message_of(const Entry& entry, bool raw) {
+Result<std::string> content_of(const Entry& entry, std::string_view form) {
+  if (entry.format != Format::json || form == "raw") return entry.bytes;
+  return form == "images" ? images_of(entry) : json_of(entry);
+}
+
+/// `form` is `json`, `images` or `raw`. What is not JSON is always raw.
+Response message_of(const Entry& entry, std::string_view form) {
   const auto time = std::chrono::duration_cast<std::chrono::microseconds>(entry.time.time_since_epoch());
-  return response_of(entry.format == Format::json && !raw ? json_of(entry) : entry.bytes, file_type, "Waybill-Entry",
+  return response_of(content_of(entry, form), file_type, "Waybill-Entry",
                      concat(entry.id, ' ', entry.ordinal, ' ', time.count()));
 }
 
@@ -146,13 +151,13 @@ Result<Response> Site::get(std::string_view path, std::string_view target) const
   if (path == "/newest") return newest(target);
   if (path == "/capture.log" || path == "/capture.mcap") {
     const std::string_view name = path.substr(1);
-    return download_of(recording_of(capture_.after(0).entries, recording_format_for(name)), name);
+    return download_of(recording_of(capture_.after(0).entries, recording_format_for(name), setup_.tag), name);
   }
   if (path == "/capture.jsonl") return download_of(json_lines_of(capture_.after(0).entries), "capture.jsonl");
   if (path != "/message") return Response{404, "There is nothing here.\n"};
   const Result<std::uint64_t> id = number_parameter(target, "id");
   if (!id) return id.error();
-  if (const SharedEntry entry = capture_.find(*id)) return message_of(*entry, parameter(target, "raw") == "1");
+  if (const SharedEntry entry = capture_.find(*id)) return message_of(*entry, parameter(target, "as"));
   return Response{410, "The rest of this message has made room for newer ones. Pausing keeps the last few.\n"};
 }
 
@@ -171,7 +176,7 @@ Result<Response> Site::newest(std::string_view target) const {
   const Result<std::uint64_t> after = number_parameter(target, "after");
   if (!stream || !after) return (stream ? after : stream).error();
   const SharedEntry entry = capture_.await_newest(*stream, *after, wait_for_newest);
-  return entry ? message_of(*entry, false) : Response{204};
+  return entry ? message_of(*entry, "images") : Response{204};
 }
 
 Result<Response> Site::post(std::string_view path, const Request& request) {

@@ -145,12 +145,12 @@ export interface Order {
   check: boolean;
 }
 
-/** A whole message. */
+/** A whole message, whose bytes may still be on their way. There are none if the server goes meanwhile. */
 export interface Frame {
   id: number;
   ordinal: number;
   time: number;
-  bytes: Bytes;
+  bytes: Promise<Bytes>;
 }
 
 /** Milliseconds within which the server must act on a send, and within which it must answer. */
@@ -195,17 +195,28 @@ export async function fetchUpdate(after: number, paused = false): Promise<Update
   return update;
 }
 
-async function frameOf(response: Response): Promise<Frame> {
+function frameOf(response: Response): Frame {
   const [id = 0, ordinal = 0, microseconds = 0] = response.headers.get("Waybill-Entry")?.split(" ").map(Number) ?? [];
-  return { id, ordinal, time: microseconds / 1000, bytes: new Uint8Array(await response.arrayBuffer()) };
+  return {
+    id,
+    ordinal,
+    time: microseconds / 1000,
+    bytes: response.arrayBuffer().then(
+      (buffer) => new Uint8Array(buffer),
+      () => new Uint8Array(),
+    ),
+  };
 }
 
-/** JSON comes as an entry's `text` does, unless `raw`. */
-export async function fetchMessage(id: number, raw = false): Promise<Frame> {
-  return frameOf(await request(urlOf("/message", { id, raw: Number(raw) })));
+/**
+ * `json` is like an entry's `text`. For `images`, the bytes of the long base64 come first, then a NUL, then JSON in which
+ * each such string ends in `…FROM-TO`. A message that is not JSON always comes `raw`.
+ */
+export async function fetchMessage(id: number, as: "json" | "images" | "raw"): Promise<Frame> {
+  return frameOf(await request(urlOf("/message", { id, as })));
 }
 
-/** Waits a moment for the stream to have a message with an id above `after`. */
+/** Waits a moment for the stream to have a message with an id above `after`, and gives it as `images`. */
 export async function fetchNewest(stream: number, after: number): Promise<Frame | undefined> {
   const response = await request(urlOf("/newest", { stream, after }));
   return response.status === 204 ? undefined : frameOf(response);

@@ -110,7 +110,7 @@ test("calls are paired in batches, with all peers, in a recording, and by call_i
     entry(1, "", rpc('"id":5,"method":"C"')),
     entry(2, "Spawn", '{"Type":"Spawn","Body":{"Ticket":5}}', { kind: "sent" }),
     entry(3, "", rpc('"id":5,"result":0')),
-    entry(4, "Actor", '{"Type":"Actor","Body":{"Ticket":5}}'),
+    entry(4, "Actor", '{"Type":"Actor","Body":{"ticket":5}}'),
   );
   assert.deepEqual(pairs(recorded.log), ["call C 1-3", "call Spawn 2-4", "answer C 1-3", "answer Actor 2-4"]);
 });
@@ -165,6 +165,11 @@ test("pixels are read by their encoding, row length and byte order, and bad ones
     [0, 0, 0, 0],
   ];
   assert.deepEqual(read('"encoding":"bgr8","step":4,"data":[1,2,3,9,4,5,6,9]'), [3, 2, 1, 255, 6, 5, 4, 255]);
+  const row = (encoding: string, bytes: number[]): number[] => [
+    ...pixelsOf(Uint8Array.from(bytes), { width: 2, height: 1, encoding, step: NaN, isBigEndian: false }).rgba,
+  ];
+  assert.deepEqual(row("bgr8", [200, 2, 3, 4, 5, 6]), [3, 2, 200, 255, 6, 5, 4, 255]);
+  assert.deepEqual(row("rgba8", [1, 2, 200, 0, 4, 5, 6, 0]), [1, 2, 200, 255, 4, 5, 6, 255]);
   assert.deepEqual(read('"encoding":"mono8","data":"AP8="'), [...black, ...white]);
   assert.deepEqual(read('"encoding":"16UC1","data":[1,0,0,1]'), [...black, ...white]);
   assert.deepEqual(read('"encoding":"16UC1","is_bigendian":1,"data":[1,0,0,1]'), [...white, ...black]);

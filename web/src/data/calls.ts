@@ -48,11 +48,15 @@ export class Calls {
   }
 
   private annotateKeyed(entry: Entry): void {
-    const id = membersOf(bodyText(entry.text)).get(this.setup.call_id);
+    const members = [...membersOf(bodyText(entry.text))];
+    // Unreal changes the case of keys.
+    const valueOf = (wanted: string): string | undefined =>
+      members.find(([key]) => key.toLowerCase() === wanted.toLowerCase())?.[1];
+    const id = valueOf(this.setup.call_id);
     if (id === undefined) return;
     const key = `${this.setup.call_id}=${readable(id)}`;
     const exchange = this.takeCall(entry, key, false);
-    if (exchange) this.addAnswer(entry, exchange, false);
+    if (exchange) this.addAnswer(entry, exchange, !['""', "null", undefined].includes(valueOf("CallError")));
     else this.addCall(entry, key, entry.name);
   }
 

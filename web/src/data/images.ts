@@ -41,12 +41,18 @@ function fromBase64(text: string): Bytes {
   }
 }
 
-function readerOf(text: string): FoundImage["read"] {
-  return () => (text.startsWith("[") ? numbersOf(text) : fromBase64(unquoted(text).replace(/^data:.*?,/, "")));
+function readerOf(text: string, decoded: Bytes | undefined): FoundImage["read"] {
+  return () => {
+    if (text.startsWith("[")) return numbersOf(text);
+    const [, from, to] = /…(\d+)-(\d+)"$/.exec(text.slice(-32)) ?? [];
+    return decoded && to
+      ? decoded.subarray(Number(from), Number(to))
+      : fromBase64(unquoted(text).replace(/^data:.*?,/, ""));
+  };
 }
 
 /** Keys may be in any case, as Unreal's and ROS's differ. */
-function imageOf(members: Map<string, string>, path: Path): FoundImage | undefined {
+function imageOf(members: Map<string, string>, path: Path, decoded: Bytes | undefined): FoundImage | undefined {
   const fields = new Map([...members].map(([key, text]) => [key.toLowerCase().replaceAll("_", ""), text]));
   const data = pixelKeys.map((key) => fields.get(key)).find(Boolean);
   const [width, height] = [Number(fields.get("width")), Number(fields.get("height"))];
@@ -57,25 +63,29 @@ function imageOf(members: Map<string, string>, path: Path): FoundImage | undefin
   // Pixels may start as a JPEG file does, but a file is not given a ROS encoding.
   if (fileInText.test(data) || fileInList.test(data)) {
     if (!/^(rgb|bgr|mono|\d+[usf]c)/i.test(encoding) || /png|jpe?g/i.test(encoding))
-      return { path, read: readerOf(data) };
+      return { path, read: readerOf(data, decoded) };
   }
   const isBigEndian = /^(1|true)$/.test(fields.get("isbigendian") ?? "");
   return {
     path,
     layout: { width, height, encoding, step: Number(fields.get("step")), isBigEndian },
-    read: readerOf(data),
+    read: readerOf(data, decoded),
   };
 }
 
-/** `json` may be abridged, but then what is found cannot be read. */
-export function findImages(json: string): FoundImage[] {
+/** If `json` is abridged, what is found can be read only with the bytes that the server `decoded` from it. */
+export function findImages(json: string, decoded?: Bytes): FoundImage[] {
   const found: FoundImage[] = [];
   let values = 0;
   const search = (text: string, path: Path): void => {
     if (found.length === limits.images || path.length > limits.depth || ++values > limits.values) return;
     const members = membersOf(text);
     const isFile = fileInText.test(text) || fileInList.test(text);
-    const image = isFile ? { path, read: readerOf(text) } : members.size > 2 ? imageOf(members, path) : undefined;
+    const image = isFile
+      ? { path, read: readerOf(text, decoded) }
+      : members.size > 2
+        ? imageOf(members, path, decoded)
+        : undefined;
     if (image) found.push(image);
     else if (/^\[["{]/.test(text)) itemsOf(text, limits.itemsOfList).forEach((item, n) => search(item, [...path, n]));
     else for (const [key, child] of members) if (/^["[{]/.test(child)) search(child, [...path, key]);

@@ -5,6 +5,9 @@ import { numberText } from "./scale";
 import { count } from "./words";
 
 const mostPixels = 64e6;
+const opaque = 0xff << 24;
+/** Kept from one image to the next, since fresh memory costs more than filling it. */
+let room = new Uint32Array();
 
 /** Where red, green and blue lie among a pixel's bytes; or one wide number for each pixel. */
 type Encoding = { size: number; order: [number, number, number] } | { size: 2 | 4; order?: undefined };
@@ -38,6 +41,7 @@ const synonyms: Record<string, string | undefined> = {
 const guesses = [[], ["mono8"], ["mono16"], ["rgb8", "bgr8"], ["bgra8", "rgba8", "32FC1"]];
 
 export interface Pixels {
+  /** It lasts until the next image is read. */
   rgba: Uint8ClampedArray<ArrayBuffer>;
   /** The encoding, and the others that it could be where the message does not say. */
   encoding: string;
@@ -68,10 +72,16 @@ export function checkFile(file: Bytes): "PNG" | "JPEG" {
 /** Alpha is left out, since a render target's is often 0. */
 function paintColours(out: Uint32Array, bytes: Uint8Array, width: number, step: number, encoding: Encoding): void {
   const { size, order: [red, green, blue] = [0, 0, 0] } = encoding;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let row = 0, pixel = 0; pixel < out.length; row++) {
-    for (let at = row * step, end = pixel + width; pixel < end; at += size) {
+    const end = pixel + width;
+    let at = row * step;
+    // Four bytes are read at once, which the last pixel of a row may not have.
+    if (size > 1 && red === 0) for (; pixel < end - 1; at += size) out[pixel++] = opaque | view.getInt32(at, true);
+    else if (size > 1) for (; pixel < end - 1; at += size) out[pixel++] = opaque | (view.getInt32(at) >> 8);
+    for (; pixel < end; at += size) {
       out[pixel++] =
-        0xff000000 | ((bytes[at + blue] ?? 0) << 16) | ((bytes[at + green] ?? 0) << 8) | (bytes[at + red] ?? 0);
+        opaque | (view.getUint8(at + blue) << 16) | (view.getUint8(at + green) << 8) | view.getUint8(at + red);
     }
   }
 }
@@ -79,14 +89,15 @@ function paintColours(out: Uint32Array, bytes: Uint8Array, width: number, step: 
 /** From black for the least to white for the most. What is not finite stays clear. */
 function paintNumbers(out: Uint32Array, numbers: Float32Array | Float64Array): string {
   let [low, high] = [Infinity, -Infinity];
-  for (const value of numbers) {
+  for (let pixel = 0; pixel < out.length; pixel++) {
+    const value = numbers[pixel] ?? NaN;
     if (value < low && value > -1e30) low = value;
     if (value > high && value < 1e30) high = value;
   }
   const scale = high > low ? 255 / (high - low) : 0;
   for (let pixel = 0; pixel < out.length; pixel++) {
     const value = numbers[pixel] ?? NaN;
-    out[pixel] = value >= low && value <= high ? 0xff000000 | (Math.round((value - low) * scale) * 0x010101) : 0;
+    out[pixel] = value >= low && value <= high ? opaque | (Math.round((value - low) * scale) * 0x010101) : 0;
   }
   return low <= high ? `black ${numberText(low, 4)} to white ${numberText(high, 4)}` : "no finite value";
 }
@@ -130,7 +141,7 @@ export function pixelsOf(data: Bytes | Float64Array, layout: Layout, preferred =
   if (!isNumbers && data.length < needed) {
     throw new Error(`${extent} of ${name} take ${count(needed)} bytes, but it has ${count(data.length)}.`);
   }
-  const out = new Uint32Array(width * height);
+  const out = (room = room.length === width * height ? room : new Uint32Array(width * height));
   const pixels = { rgba: new Uint8ClampedArray(out.buffer), encoding: name, candidates, range: "" };
   if (isNumbers) return { ...pixels, encoding: layout.encoding || "numbers", range: paintNumbers(out, data) };
   const bytes = data instanceof Uint8Array ? data : new Uint8Array(data);

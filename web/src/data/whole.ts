@@ -5,7 +5,7 @@ import { bytesOfHex } from "./words";
 
 /** As it came. Throws if the server no longer has it. */
 export async function wholeBytes(entry: Entry): Promise<Bytes> {
-  return entry.extent === "whole" ? listedBytes(entry) : (await fetchMessage(entry.id, true)).bytes;
+  return entry.extent === "whole" ? listedBytes(entry) : (await fetchMessage(entry.id, "raw")).bytes;
 }
 
 export function listedBytes(entry: Entry): Bytes {
@@ -14,5 +14,7 @@ export function listedBytes(entry: Entry): Bytes {
 
 /** Of a message whose format is JSON. Throws likewise. */
 export async function wholeJson(entry: Entry): Promise<string> {
-  return entry.extent === "whole" ? entry.text : new TextDecoder().decode((await fetchMessage(entry.id)).bytes);
+  return entry.extent === "whole"
+    ? entry.text
+    : new TextDecoder().decode(await (await fetchMessage(entry.id, "json")).bytes);
 }

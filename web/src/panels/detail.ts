@@ -86,8 +86,7 @@ export class Detail {
     this.body.addEventListener("pointerdown", ({ button: pressed }) => {
       if (pressed !== 0) return;
       this.released = new Promise((resolve) => {
-        const release = (): void => void setTimeout(resolve);
-        for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { once: true });
+        addEventListener("pointerup", () => setTimeout(resolve), { once: true });
         setTimeout(resolve, 1000);
       });
     });

@@ -4,7 +4,7 @@ import type { Log } from "../data/log";
 import { count } from "../data/words";
 import { remember } from "../saved";
 import { tagsOf } from "../widgets/badges";
-import { button, element, fill, filler, icon } from "../widgets/dom";
+import { button, element, filler, icon } from "../widgets/dom";
 import { Filter } from "./filter";
 import type { Guidance } from "./guidance";
 import { rowOf } from "./rows";
@@ -242,8 +242,9 @@ export class List {
       }),
     );
     const rows = [...this.drawn.values()].map(({ row }) => row);
-    const isSame = rows.length === before.size && rows.every((row) => row.isConnected);
-    if (!isSame) fill(this.rows, ...rows);
+    // Rows that stay are left where they are, and so need no new layout.
+    for (const [entry, { row }] of before) if (this.drawn.get(entry)?.row !== row) row.remove();
+    rows.forEach((row, index) => row.isConnected || this.rows.insertBefore(row, this.rows.children[index] ?? null));
     this.rows.style.paddingTop = `${first * this.rowHeight}px`;
     this.latest.hidden = this.following !== "no" || this.isAtEnd;
     for (const [{ id }, { row }] of this.drawn) row.setAttribute("aria-selected", String(id === this.selected?.id));

@@ -1,5 +1,5 @@
 // The newest image of one stream. It asks the server for each in turn, so it needs no more memory for a faster stream.
-import { fetchMessage, fetchNewest, type Frame } from "../api";
+import { fetchMessage, fetchNewest, type Bytes, type Frame } from "../api";
 import { hasJson, isMessage, labelOf, type Entry } from "../data/entry";
 import { findImages, isImageFile, type FoundImage } from "../data/images";
 import { pathText } from "../data/json";
@@ -33,9 +33,10 @@ function pathsIn(entry: Entry): Path[] {
   return hasJson(entry) ? findImages(bodyText(entry.text)).map(({ path }) => path) : [];
 }
 
-function imageIn({ bytes }: Frame, camera: Camera): FoundImage | undefined {
+function imageIn(bytes: Bytes, camera: Camera): FoundImage | undefined {
   if (!camera.isJson) return isImageFile(bytes) ? { path: [], read: () => bytes } : undefined;
-  const images = findImages(bodyText(new TextDecoder().decode(bytes)));
+  const end = bytes.lastIndexOf(0);
+  const images = findImages(bodyText(new TextDecoder().decode(bytes.subarray(end + 1))), bytes.subarray(0, end));
   return images.find(({ path }) => keyOf({ ...camera, path }) === keyOf(camera));
 }
 
@@ -133,7 +134,7 @@ export class Watch {
     this.showProgress();
     if (camera && !this.isPaused) void this.keepUp(camera, loop);
     else if (camera && id)
-      fetchMessage(id).then(
+      fetchMessage(id, "images").then(
         (frame) => this.show(frame, camera),
         () => this.forget(),
       );
@@ -145,6 +146,7 @@ export class Watch {
         () => new Promise((resolve) => setTimeout(() => resolve(undefined), pauseAfterFailure)),
       );
     let [id, ordinal, firstId] = [0, Infinity, this.firstId];
+    let painted: Promise<unknown> | undefined;
     for (let next = ask(id); ;) {
       const frame = await next;
       if (loop !== this.loops) return;
@@ -156,19 +158,20 @@ export class Watch {
       if (frame.id < this.firstId || firstId !== this.firstId) ordinal = Infinity;
       this.skipped += Math.max(0, frame.ordinal - ordinal - 1);
       [ordinal, firstId] = [frame.ordinal, this.firstId];
+      // A hidden page waits here, and asks for nothing more.
+      await painted;
       await this.show(frame, camera);
-      // A hidden page waits here, and asks for nothing.
-      await new Promise(requestAnimationFrame);
+      painted = new Promise(requestAnimationFrame);
     }
   }
 
   private async show(frame: Frame, camera: Camera): Promise<void> {
-    const image = imageIn(frame, camera);
-    if (!image) return;
+    const bytes = await frame.bytes;
+    const image = imageIn(bytes, camera);
+    if (!image || camera !== this.camera) return;
     await this.picture.show(image);
     this.shown = { id: frame.id, ordinal: frame.ordinal, time: frame.time };
     this.shownAt.push(performance.now());
-    this.showProgress();
   }
 
   private showProgress(): void {

@@ -72,6 +72,7 @@ export class Form {
       if (body) body[1] = next;
       else this.message = next;
     };
+    this.root.addEventListener("input", () => this.clearFaults());
     this.root.append(this.field({ label: "Value", path: [], shape, value, set }));
   }
 
@@ -82,8 +83,7 @@ export class Form {
 
   /** Has what was typed as JSON read, so that it cannot spill out of its field. Throws the first fault. */
   async settle(read: (text: string) => Promise<string>): Promise<string> {
-    for (const fault of this.root.querySelectorAll(".fault")) fault.remove();
-    for (const control of this.root.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+    this.clearFaults();
     for (const value of this.typed) {
       const { text } = value;
       if (!this.rows.get(value)?.isConnected) continue;
@@ -104,6 +104,11 @@ export class Form {
       .slice(0, Math.max(0, column - 1))
       .join("").length;
     this.blameValue(valuesAround(this.message, offset), reason);
+  }
+
+  private clearFaults(): void {
+    for (const fault of this.root.querySelectorAll(".fault")) fault.remove();
+    for (const control of this.root.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
   }
 
   /** At the innermost that has a row. Returns the field's name. */
