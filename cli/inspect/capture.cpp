@@ -7,7 +7,7 @@ namespace waybill::inspect {
 namespace {
 
 std::size_t weight_of(const Entry& entry) {
-  return entry.bytes.size() + entry.peer.size() + entry.name.size() + entry.problem.size();
+  return entry.bytes.size() + entry.converted.size() + entry.peer.size() + entry.name.size() + entry.problem.size();
 }
 
 template <class Sorted>

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/frame/advice.hpp>
 
 #include "inspect/json_text.hpp"
@@ -58,6 +60,15 @@ std::string_view image_format_of(std::string_view bytes) {
   return bytes.starts_with("\xff\xd8\xff") ? "JPEG" : "";
 }
 
+/// Empty unless it is a map or a list of maps. Many a short run of other bytes is valid CBOR too.
+std::string json_of_cbor(std::string_view bytes) {
+  if (bytes.empty() || !(is_continuation(bytes.front()) || bytes.starts_with("\xd9\xd9\xf7"))) return "";
+  Buffer room;
+  const std::string_view json = cbor_to_json(std::as_bytes(std::span(bytes)), room).value_or("");
+  const bool has_key = json.starts_with("{\"") || json.starts_with("[{\"");
+  return has_key && bytes.size() > 3 ? std::string(json) : "";
+}
+
 /// It ends inside no escape or character. Some writers escape the slashes of base64.
 std::string_view start_of_literal(std::string_view word) {
   std::size_t size = 0;
@@ -70,13 +81,18 @@ std::string_view start_of_literal(std::string_view word) {
 
 }  // namespace
 
+std::string_view json_text_of(const Entry& message) {
+  return message.converted.empty() ? without_trailing_nuls(message.bytes) : message.converted;
+}
+
 Entry classified(Entry message, const Conventions& conventions) {
   if (const std::string_view image = image_format_of(message.bytes); !image.empty()) {
     message.format = Format::bytes;
     if (message.name.empty()) message.name = image;
     return message;
   }
-  const std::string_view text = without_trailing_nuls(message.bytes);
+  message.converted = json_of_cbor(message.bytes);
+  const std::string_view text = json_text_of(message);
   const Result<std::string> name = class_named_in(text, conventions.tag);
   if (name && is_utf8(text) && text.find('\0') == absent) {
     const std::string& assumed = message.name.empty() ? conventions.type : message.name;

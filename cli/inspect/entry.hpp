@@ -23,6 +23,7 @@ struct Entry {
   std::uint64_t source = 0;  ///< The peer's number in the `Roster`, or 0 for none or several.
   std::string name{};        ///< A message's class, where that is known.
   std::string bytes{};       ///< A message as it came, or an error's reason.
+  std::string converted{};   ///< The JSON of a message in CBOR, whose format is then `json`.
   std::string problem{};     ///< Why a message that looks like JSON is not.
 
   // The capture gives these.
@@ -43,6 +44,9 @@ struct Conventions {
 
 /// Gives a message its format, class and problem. A `name` that it has already stands in for `Conventions::type`.
 Entry classified(Entry message, const Conventions& conventions);
+
+/// Of a message whose format is `json`.
+std::string_view json_text_of(const Entry& message);
 
 /// Valid JSON with each long word in quotes, such as the base64 of an image, cut to its start and an ellipsis.
 /// Given `decoded`, it cuts only base64, appends its bytes there, and writes `FROM-TO` of them after the ellipsis.

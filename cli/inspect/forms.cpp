@@ -10,7 +10,8 @@
 
 namespace waybill::inspect {
 
-Forms::Forms(cli::DocumentRules rules) : rules_(std::move(rules)), documents_(rules_) {}
+Forms::Forms(cli::DocumentRules rules, std::string tag)
+    : rules_(std::move(rules)), tag_(std::move(tag)), documents_(rules_) {}
 
 Result<void> Forms::describe(Setup& setup) const {
   const Registry& registry = *documents_.registry();
@@ -42,6 +43,7 @@ Verdict Forms::check(std::string_view json, std::string_view assumed_class) cons
   if (type == nullptr) return {};
   ReadOptions options;
   options.strict = true;
+  options.tag = tag_;
   options.max_depth = rules_.max_depth;
   options.registry = documents_.registry();
   const Result<AnyRef> read = from_message(*type, json, options);

@@ -12,8 +12,8 @@ namespace waybill::inspect {
 
 class Forms {
  public:
-  /// The rules name a schema.
-  explicit Forms(cli::DocumentRules rules);
+  /// The rules name a schema. `tag` is the address's.
+  Forms(cli::DocumentRules rules, std::string tag);
 
   /// Loads the schema, and reports what is wrong with it.
   cli::Exit prepare() { return documents_.prepare(); }
@@ -27,6 +27,7 @@ class Forms {
   [[nodiscard]] const Type* type_for(std::string_view json, std::string_view assumed_class) const;
 
   const cli::DocumentRules rules_;
+  const std::string tag_;
   cli::Documents documents_;
 };
 

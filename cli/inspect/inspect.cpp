@@ -44,7 +44,7 @@ class Inspector {
   Exit load_schema(const Arguments& arguments) {
     if (arguments.schema.empty()) return Exit::done;
     const Result<DocumentRules> rules = address_.rules(arguments, DocumentRules::Use::incoming);
-    return rules ? forms_.emplace(*rules).prepare() : fail(rules.error());
+    return rules ? forms_.emplace(*rules, conventions_.tag).prepare() : fail(rules.error());
   }
 
   Result<inspect::Responder*> open(std::uint16_t port) {

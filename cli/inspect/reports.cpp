@@ -38,14 +38,14 @@ std::optional<Suggestion> suggestion_in(std::string_view advice) {
 }
 
 void add_text(EntryReport& report, const Entry& entry) {
-  const std::string_view bytes = entry.bytes;
+  const std::string_view bytes = report.cbor ? entry.converted : entry.bytes;
   if (entry.format == Format::json) {
-    const std::string_view json = without_trailing_nuls(bytes);
+    const std::string_view json = json_text_of(entry);
     const std::string shorter = abridged(json);
     if (shorter.size() <= most_text_listed) report.text = compacted(shorter, NonFinite::kept).value_or("");
     if (shorter.size() != json.size()) {
       report.extent = Extent::abridged;
-    } else if (!report.text.empty() && report.text != bytes) {
+    } else if (!report.text.empty() && report.text != bytes && !report.cbor) {
       report.raw = bytes;
     }
     if (!report.text.empty()) return;
@@ -67,6 +67,7 @@ EntryReport report_of(const Entry& entry) {
                      .ordinal = entry.ordinal,
                      .name = is_utf8(entry.name) ? entry.name : printable(entry.name),
                      .size = entry.bytes.size(),
+                     .cbor = !entry.converted.empty(),
                      .problem = entry.problem,
                      .suggestion = suggestion_in(entry.kind == EntryKind::error ? entry.bytes : entry.problem)};
   add_text(report, entry);
@@ -136,14 +137,12 @@ void add_entries(Update& update, const Capture::Excerpt& excerpt) {
   }
 }
 
-Result<std::string> json_of(const Entry& entry) {
-  return compacted(without_trailing_nuls(entry.bytes), NonFinite::kept);
-}
+Result<std::string> json_of(const Entry& entry) { return compacted(json_text_of(entry), NonFinite::kept); }
 
 Result<std::string> images_of(const Entry& entry) {
   std::string body;
   body.reserve(entry.bytes.size());
-  const Result<std::string> json = compacted(abridged(without_trailing_nuls(entry.bytes), &body), NonFinite::kept);
+  const Result<std::string> json = compacted(abridged(json_text_of(entry), &body), NonFinite::kept);
   if (!json) return json.error();
   (body += '\0') += *json;
   return body;
@@ -166,7 +165,7 @@ Result<std::string> json_lines_of(const Entries& entries) {
   std::string lines;
   for (const auto& entry : entries) {
     if (entry->kind != EntryKind::received || entry->format != Format::json) continue;
-    const Result<std::string> line = compacted(without_trailing_nuls(entry->bytes), NonFinite::quoted);
+    const Result<std::string> line = compacted(json_text_of(*entry), NonFinite::quoted);
     if (!line) return line.error();
     lines.append(*line).push_back('\n');
   }

@@ -47,6 +47,7 @@ struct EntryReport {
   std::uint64_t size = 0;
   std::string text{};
   std::string raw{};
+  bool cbor = false;
   Extent extent = Extent::whole;
   std::string problem{};
   std::optional<Suggestion> suggestion{};

@@ -30,6 +30,8 @@ export interface EntryReport {
   text: string;
   /** JSON as it came, if it is whole and that is not `text`. */
   raw: string;
+  /** Whether it came as CBOR. Its format is then `json`, with base64 for byte strings. */
+  cbor: boolean;
   /** An abridged `text` is JSON with its long base64 cut. The `start` of JSON cannot be read. */
   extent: "whole" | "abridged" | "start";
   /** Why a message that looks like JSON is not JSON. */

@@ -13,7 +13,6 @@ test("the inspector", async (suite) => {
   const browser = await launchBrowser();
   suite.after(() => browser.close());
   const wanted = new RegExp(process.argv[2] ?? "");
-  for (const [name, run] of Object.entries({ ...basics, ...reading, ...plots, ...sending, ...images, ...recordings })) {
-    if (wanted.test(name)) await suite.test(name, (t) => run(t, browser));
-  }
+  const cases = Object.entries({ ...basics, ...reading, ...plots, ...sending, ...images, ...recordings });
+  for (const [name, run] of cases) if (wanted.test(name)) await suite.test(name, (t) => run(t, browser));
 });

@@ -14,7 +14,7 @@ import { Series, thinned } from "../src/data/series";
 import { bytesOfHex, edited, readable, sizeText, stopwatch, visible } from "../src/data/words";
 
 function entry(id: number, name: string, text = "{}", rest: Partial<Entry> = {}): Entry {
-  const plain = { peer: "a", source: 1, stream: 1, ordinal: id, missed: 0, size: 0, raw: "", problem: "" };
+  const plain = { peer: "a", source: 1, stream: 1, ordinal: id, missed: 0, size: 0, raw: "", cbor: false, problem: "" };
   return { id, name, text, time: id, kind: "received", format: "json", extent: "whole", ...plain, ...rest };
 }
 

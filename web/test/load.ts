@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import type { Browser, Page } from "playwright-core";
+import type { Browser } from "playwright-core";
 
-import { framed, Inspector, launchBrowser, withScope } from "./harness";
+import { eventually, framed, Inspector, launchBrowser, withScope } from "./harness";
 import { pose, rawImage, scene } from "./traffic";
 
 const rate = Number(process.argv[2] ?? 10_000);
@@ -13,9 +13,42 @@ const seconds = Number(process.argv[3] ?? 60);
 const kind = process.argv[4] ?? "poses";
 const reports = 6;
 
+/** Runs a function in the page, and gives what it returns. */
+type Evaluate = <Argument, Value>(work: (argument: Argument) => Value, argument: Argument) => Promise<Awaited<Value>>;
+type Command = <Answer>(method: string, parameters?: object) => Promise<Answer>;
+
+/** A page that Playwright does not watch. It would keep a copy of every response, which costs more than the page does. */
+async function openUnwatched(browser: Browser, url: URL): Promise<{ command: Command; evaluate: Evaluate }> {
+  const session = await browser.newBrowserCDPSession();
+  const { targetId } = await session.send("Target.createTarget", {
+    url: url.href,
+    newWindow: true,
+    width: 1280,
+    height: 900,
+  });
+  const { sessionId } = await session.send("Target.attachToTarget", { targetId, flatten: false });
+  const waiting: ((result: never) => void)[] = [];
+  session.on("Target.receivedMessageFromTarget", ({ message }) => {
+    const { id, result } = JSON.parse(message) as { id: number; result: never };
+    waiting[id - 1]?.(result);
+  });
+  const command: Command = (method, params = {}) =>
+    new Promise((resolve) => {
+      const message = JSON.stringify({ id: waiting.push(resolve), method, params });
+      void session.send("Target.sendMessageToTarget", { sessionId, message });
+    });
+  const evaluate: Evaluate = async (work, argument) => {
+    const expression = `(${String(work)})(${JSON.stringify(argument)})`;
+    const options = { expression, awaitPromise: true, returnByValue: true };
+    return (await command<{ result?: { value: never } } | undefined>("Runtime.evaluate", options))?.result
+      ?.value as never;
+  };
+  return { command, evaluate };
+}
+
 /** The times between the page's frames, shortest first. Input waits about that long. */
-function frameGaps(page: Page, milliseconds: number): Promise<number[]> {
-  return page.evaluate(async (length) => {
+function frameGaps(evaluate: Evaluate, milliseconds: number): Promise<number[]> {
+  return evaluate(async (length) => {
     const gaps: number[] = [];
     for (let last = performance.now(), end = last + length; last < end; last = performance.now()) {
       await new Promise(requestAnimationFrame);
@@ -35,12 +68,12 @@ async function rendererMegabytes(browser: Browser): Promise<number> {
   return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => residentMegabytes(id)));
 }
 
-async function imageOf(page: Page, n: number): Promise<string | Buffer> {
+async function imageOf(evaluate: Evaluate, n: number): Promise<string | Buffer> {
   const rgb = scene(1280, 720, n);
   if (kind === "rgb8") return rawImage(1280, 720, kind, rgb);
   const bgra = Buffer.alloc(1280 * 720 * 4).map((_, at) => rgb[(at >> 2) * 3 + 2 - (at & 3)] ?? 0);
   if (kind === "bgra8") return rawImage(1280, 720, kind, Buffer.from(bgra));
-  const file = await page.evaluate(async (base64) => {
+  const file = await evaluate(async (base64) => {
     const pixels = Uint8ClampedArray.from(atob(base64), (byte, at) => (at % 4 === 3 ? 255 : byte.charCodeAt(0)));
     const canvas = new OffscreenCanvas(1280, 720);
     canvas.getContext("2d")?.putImageData(new ImageData(pixels, 1280), 0, 0);
@@ -53,14 +86,16 @@ await withScope(async (scope) => {
   const browser = await launchBrowser();
   scope.after(() => browser.close());
   const inspector = await Inspector.start(scope);
-  const page = await inspector.open(browser);
-  const devtools = await page.context().newCDPSession(page);
+  const { command, evaluate } = await openUnwatched(browser, inspector.url);
+  const click = (selector: string): Promise<void> =>
+    eventually(() => evaluate((own) => document.querySelector(own)?.dispatchEvent(new Event("click")), selector), true);
+  await click(".state");
   const peer = await inspector.connect();
-  const images = kind === "poses" ? [] : [framed(await imageOf(page, 0)), framed(await imageOf(page, 1))];
+  const images = kind === "poses" ? [] : [framed(await imageOf(evaluate, 0)), framed(await imageOf(evaluate, 1))];
   const message = (n: number): Buffer => images[n % 2] ?? framed(pose(n));
   peer.socket.write(message(0));
   for (const path of kind === "poses" ? ["Location.x", "Location.y", "Speed"] : [])
-    await page.getByTitle(`Plot ${path}`).click();
+    await click(`[title="Plot ${path}"]`);
 
   const started = performance.now();
   let sent = 0;
@@ -74,16 +109,19 @@ await withScope(async (scope) => {
 
   const rows = [];
   for (let report = 0; report < reports; report++) {
-    const gaps = await frameGaps(page, (seconds / reports) * 1000);
-    const said = await page.locator("footer .lost, .watch .progress").allTextContents();
+    const gaps = await frameGaps(evaluate, (seconds / reports) * 1000);
+    const said = await evaluate(
+      (selector) => [...document.querySelectorAll(selector)].map((one) => one.textContent),
+      "footer .lost, .watch .progress",
+    );
     const renderer = await rendererMegabytes(browser);
-    await devtools.send("HeapProfiler.collectGarbage");
+    await command("HeapProfiler.collectGarbage");
     rows.push({
       "sent a second": Math.round((sent * 1000) / (performance.now() - started)),
       "frame ms, median": gaps[gaps.length >> 1],
       "99%": gaps[Math.floor(gaps.length * 0.99)],
       worst: gaps.at(-1),
-      "page heap MB": Math.round((await devtools.send("Runtime.getHeapUsage")).usedSize / 1e6),
+      "page heap MB": Math.round((await command<{ usedSize: number }>("Runtime.getHeapUsage")).usedSize / 1e6),
       "renderer MB": renderer,
       "server MB": residentMegabytes(inspector.process.pid),
       "the page says": said.join(" ").trim(),

@@ -257,6 +257,17 @@ async function pairsCalls(t: TestContext, browser: Browser): Promise<void> {
   await page.locator(".row.received", { hasText: "Ticknotification" }).waitFor();
 }
 
+async function showsCbor(t: TestContext, browser: Browser): Promise<void> {
+  const { page, peer } = await connected(t, browser);
+  const cbor = Buffer.from("\xa2\x64Type\x64Pose\x64Body\xa2\x61b\x43\x01\x02\x03\x61x\x00", "latin1");
+  peer.send(Buffer.from([0x81, 0x01]), cbor);
+  await expectTexts(previews(page), ["81 01", '{"b":"AQID","x":0}']);
+  await previews(page).last().click();
+  await page.locator(".title", { hasText: /Pose.*26 B of CBOR/ }).waitFor();
+  await openTab(page, "Hex");
+  await expectTexts(page.locator(".hex .digits").last(), ["a2 61 62 43 01 02 03 61 78 00"]);
+}
+
 export const reading: Cases = {
   "shows the same view after a reload": survivesReload,
   "searches what the rows show": searchesWhatIsShown,
@@ -268,4 +279,5 @@ export const reading: Cases = {
   "says when a UDP peer was last heard": saysWhenUdpWasHeard,
   "fits 375 px, with long class names": fitsAPhone,
   "pairs each call with its answer and its time": pairsCalls,
+  "shows CBOR as it shows JSON": showsCbor,
 };

@@ -46,7 +46,7 @@ async function live(scope: Scope, browser: Browser): Promise<void> {
   await choose(page, "Pose");
   for (const path of ["Location.x", "Location.y"]) await page.getByTitle(`Plot ${path}`).click();
   await page.keyboard.press("s");
-  await page.getByLabel("Start from a class").selectOption("Battery");
+  await page.getByLabel("Start from a class").selectOption("Lidar");
   await page.mouse.move(0, 0);
   await save(page, "live");
 

@@ -142,6 +142,32 @@ test("a message with no envelope is checked as its form's class, or as the schem
   }
 });
 
+test("a schema's own tag is in its forms, with a choice of subclass, and is checked", async (t) => {
+  const kind = (name: string, field: string): string =>
+    `"${name}":{"required":["kind"],"properties":{"kind":{"const":"${name.toLowerCase()}"},"${field}":{"type":"integer","default":1}}}`;
+  const [inspector, classes] = await withSchema(
+    t,
+    `{"$defs":{${kind("Circle", "r")},${kind("Square", "side")},"Draw":{"required":["shape"],"properties":{"shape":
+      {"oneOf":[{"$ref":"#/$defs/Circle"},{"$ref":"#/$defs/Square"}],"discriminator":{"propertyName":"kind"}}}}}}`,
+  );
+  await inspector.connect();
+  assert.deepEqual(
+    classes
+      .shapeOf("Draw")
+      .field("shape")
+      .alternatives.map(({ name }) => name),
+    ["circle", "square"],
+  );
+  assert.equal(exampleOf(classes, "Draw"), envelope("Draw", '{"shape":{"kind":"circle","r":1}}'));
+  assert.equal(exampleOf(classes, "square"), '{"kind":"square","side":1}');
+  const { verdict } = await send(
+    inspector,
+    '{"kind":"square","side":"x"}',
+    `&class=${Buffer.from("square").toString("hex")}`,
+  );
+  assert.equal(verdict.misfit?.path, "side");
+});
+
 test("a send whose time has passed sends nothing", async (t) => {
   const inspector = await Inspector.start(t);
   const peer = await inspector.connect();

@@ -98,7 +98,16 @@ export class Log {
 
   private addGapBefore({ id, time }: EntryReport): Entry {
     const blank = { peer: "", source: 0, stream: -1, ordinal: 0, missed: 0, name: "", text: "", raw: "", problem: "" };
-    const gap: Entry = { ...blank, id: id - 1, time, kind: "skipped", format: "text", extent: "whole", size: 0 };
+    const gap: Entry = {
+      ...blank,
+      id: id - 1,
+      time,
+      kind: "skipped",
+      format: "text",
+      extent: "whole",
+      cbor: false,
+      size: 0,
+    };
     this.entries.push(gap);
     return gap;
   }

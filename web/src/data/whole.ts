@@ -5,7 +5,7 @@ import { bytesOfHex } from "./words";
 
 /** As it came. Throws if the server no longer has it. */
 export async function wholeBytes(entry: Entry): Promise<Bytes> {
-  return entry.extent === "whole" ? listedBytes(entry) : (await fetchMessage(entry.id, "raw")).bytes;
+  return entry.extent === "whole" && !entry.cbor ? listedBytes(entry) : (await fetchMessage(entry.id, "raw")).bytes;
 }
 
 export function listedBytes(entry: Entry): Bytes {

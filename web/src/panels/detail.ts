@@ -157,7 +157,11 @@ export class Detail {
     const peer = entry.peer ? `${way} ${visible(entry.peer)}` : entry.kind;
     return [
       element("h2", {}, classBadge(entry, this.context.log)),
-      element("span", "facts", `${clock(entry.time)} · ${sizeText(entry.size)} · ${peer}`),
+      element(
+        "span",
+        "facts",
+        `${clock(entry.time)} · ${sizeText(entry.size)}${entry.cbor ? " of CBOR" : ""} · ${peer}`,
+      ),
     ];
   }
 
