@@ -51,7 +51,7 @@ export class Chart {
       pointed(colours.map((_, n) => this.values[n + 1]?.[cursor.idxs?.[n + 1] ?? -1]));
     const options: uPlot.Options = {
       ...this.size,
-      padding: [10, 16, 0, 0],
+      padding: [10, 24, 0, 0],
       scales: { x: { time: false }, y: { range: [0, 1] } },
       series: [{}, ...lines],
       axes: this.axes(),
