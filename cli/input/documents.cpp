@@ -161,7 +161,10 @@ void Documents::move_written_to(Buffer& out) { out.empty() ? out.swap(written_) 
 Result<const Type*> Documents::type_for(std::string_view text, const std::optional<std::string>& name) const {
   // On a link, --type is only for what has no envelope.
   const Type* const base = rules_.use == Use::incoming && name ? nullptr : declared_;
-  if (name && base == nullptr) {
+  // A root that is no class has its own say in what a tag means.
+  const bool root_decides =
+      name && root_ != nullptr && root_->kind() != Type::Kind::record && !is_spelt_as_envelope(text);
+  if (name && base == nullptr && !root_decides) {
     if (Result<const Type*> named = registry_->find(*name)) return named;
     // Reading it then gives the same error, with its place.
     if (root_ == nullptr || !has_key(*root_, "Type")) return &type_of<Object>();

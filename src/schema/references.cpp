@@ -27,6 +27,16 @@ std::vector<const Value*> applied_in_place(const Value& node, const Value* targe
   return parts;
 }
 
+/// A symbolic link may lead only into the schema's folder, or into the one where the schema really is.
+bool stays_beside(const std::filesystem::path& given, const std::filesystem::path& path) {
+  const std::filesystem::path real = whole_path(path);
+  const auto holds = [&](const std::filesystem::path& folder) {
+    const std::filesystem::path inner = real.lexically_relative(folder);
+    return !inner.empty() && *inner.begin() != "..";
+  };
+  return holds(whole_path(given.parent_path() / ".")) || holds(whole_path(given).parent_path());
+}
+
 }  // namespace
 
 // Resolving comes upon further files, and upon schemas in places where none was expected, which adds references.
@@ -126,17 +136,18 @@ Result<std::filesystem::path> Survey::file_named(std::string_view address, const
     return refuse("names no definition or registered class, and only a schema that is a file can refer to other files");
   }
   const std::filesystem::path name = (from.name.parent_path() / path_from_utf8(text)).lexically_normal();
-  if (name.empty() || *name.begin() == "..") {
+  const std::filesystem::path path = from.given.parent_path() / name;
+  if (name.empty() || *name.begin() == ".." || !stays_beside(from.given, path)) {
     return refuse("leaves the schema's folder; start from a schema in a folder that holds both files");
   }
   std::error_code ignored;
-  if (text.find('\0') == std::string::npos && std::filesystem::is_regular_file(from.top / name, ignored)) return name;
-  return refuse(concat("points to nothing: there is no file ", in_quotes(path_text(from.top / name))));
+  if (text.find('\0') == std::string::npos && std::filesystem::is_regular_file(path, ignored)) return name;
+  return refuse(concat("points to nothing: there is no file ", in_quotes(path_text(path))));
 }
 
 // A file that is only pointed into may be no schema itself, but a plain object of schemas.
 Result<const Survey::Source*> Survey::open_file(const Source& from, const std::filesystem::path& name, bool whole) {
-  const std::filesystem::path path = from.top / name;
+  const std::filesystem::path path = from.given.parent_path() / name;
   const Source* source = nullptr;
   if (const auto known = by_path_.find(whole_path(path)); known != by_path_.end()) {
     source = known->second;
@@ -145,7 +156,7 @@ Result<const Survey::Source*> Survey::open_file(const Source& from, const std::f
     Document::File& file = document_->files_.emplace_back(Document::File{path_text(path)});
     if (const Result<void> read = read_file(path, file.contents, max_file_); !read) return read.error();
     file.text = file.contents.view();
-    const Result<const Source*> added = add_source(file, {&file.root, from.top, name, {}, from.keeps_unknown_keys});
+    const Result<const Source*> added = add_source(file, {&file.root, from.given, name, {}, from.keeps_unknown_keys});
     if (!added) return added;
     source = *added;
   }

@@ -47,7 +47,7 @@ bool is_known_dialect(std::string_view name) {
 
 std::filesystem::path whole_path(const std::filesystem::path& path) {
   std::error_code ignored;
-  return std::filesystem::absolute(path, ignored).lexically_normal();
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
 }
 
 std::string name_of_file(const Value& root, const std::filesystem::path& name) {
@@ -65,7 +65,7 @@ Result<void> Survey::read(std::span<const SchemaText> schemas) {
     if (is_file && by_path_.contains(whole_path(path))) continue;
     Document::File& file = document_->files_.emplace_back(Document::File{schema.source, schema.text});
     const Result<const Source*> source =
-        add_source(file, is_file ? Source{&file.root, path.parent_path(), path.filename()} : Source{&file.root});
+        add_source(file, is_file ? Source{&file.root, path, path.filename()} : Source{&file.root});
     if (!source) return source.error();
     document_->roots_.push_back(&file.root);
     if (schemas.size() > 1 && !file.root.contains("title") && !is_openapi(file.root) && !rules_of(file.root).empty()) {
@@ -86,7 +86,7 @@ Result<const Survey::Source*> Survey::add_source(Document::File& file, Source so
   }
   Source& added = sources_.emplace_back(std::move(source));
   if (added.name.empty()) return &added;
-  added.base = path_text(by_path_.emplace(whole_path(added.top / added.name), &added).first->first);
+  added.base = path_text(by_path_.emplace(whole_path(added.given.parent_path() / added.name), &added).first->first);
   std::ranges::replace(added.base, '\\', '/');
   std::ranges::replace(added.base, ':', '/');
   return &added;

@@ -23,9 +23,9 @@ class Survey {
  private:
   struct Source {
     const Value* root;
-    /// The folder of the schema that was given, which no reference may leave.
-    std::filesystem::path top{};
-    /// From `top`. Empty for a text that is no file.
+    /// The schema that was given, whose folder no reference may leave.
+    std::filesystem::path given{};
+    /// From that folder. Empty for a text that is no file.
     std::filesystem::path name{};
     /// What references are resolved against, until there is an `$id`.
     std::string base{};

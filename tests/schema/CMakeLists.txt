@@ -4,10 +4,9 @@ if(WAYBILL_LINKS)
 else()
   waybill_add_test(schema SOURCES ${sources} LIBRARIES waybill::json)
 endif()
-set_source_files_properties(standard_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS "HAS_RE2=$<BOOL:${WAYBILL_RE2}>;MANUAL=\"${PROJECT_SOURCE_DIR}/docs/schemas.md\"")
-set_source_files_properties(classes_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS "PYTHON=\"${WAYBILL_PYTHON}\";VALIDATOR=\"${CMAKE_CURRENT_SOURCE_DIR}/validator.py\"")
+target_compile_definitions(schema_test PRIVATE HAS_RE2=$<BOOL:${WAYBILL_RE2}> PYTHON="${WAYBILL_PYTHON}"
+  MANUAL="${PROJECT_SOURCE_DIR}/docs/schemas.md" VALIDATOR="${CMAKE_CURRENT_SOURCE_DIR}/validator.py")
+waybill_join_sources(schema_test)
 
 if(NOT (WAYBILL_LINKS AND UNIX) OR CMAKE_CROSSCOMPILING)
   return()

@@ -135,12 +135,14 @@ class Headers(Case):
         for document in [{"id": 3}, {"id": 3, "parent": 0, "mode": "erase", "note": None, "keeper": None, "more": [1]},
                          {"id": 3, "pets": [{"kind": "hound", "name": "Rex"}, {"lives": 9, "kind": "Cat"}],
                           "area": {"type": "Group", "parts": [{"type": "Point", "at": [1, 2]}]}, "note": "n",
-                          "sign": {"text": "in"}, "banner": {"text": "out", "width": 2}, "keeper": {"id": 4, "photo": "3d"}}]:
+                          "sign": {"text": "in"}, "banner": {"text": "out", "width": 2},
+                          "keeper": {"id": 4, "photo": "3d"}}]:
             file = self.file("given.json", json.dumps(document))
             written = [self.compiled("zoo::Zoo", file), self.at_run_time("zoo", file)]
             self.assertEqual(written, [document, document])
             check(schema, written)
-        for member, message in [('"parent":null', "null"), ('"pets":[{"kind":"Eel"}]', "hound"), ('"area":{}', "Point")]:
+        for member, message in [('"parent":null', "null"), ('"pets":[{"kind":"Eel"}]', "hound"),
+                                ('"area":{}', "Point")]:
             self.assertIn(message, self.compiled("zoo::Zoo", self.file("given.json", f'{{"id":1,{member}}}'), 1))
 
     def test_no_member_is_named_as_a_macro(self):

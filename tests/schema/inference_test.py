@@ -83,6 +83,8 @@ class Inference(Case):
             error = self.waybill("convert", "--schema", "schema.json", given=json.dumps(other), status=1)[1]
             self.assertRegex(error, "publish (and|or) subscribe")
         self.infer({"op": "a"}, {"op": "A", "x": [{"op": "a"}, {"op": 1}, {}, None]}, options=["--tag", "op"])
+        self.infer({"op": "a"}, {"@type": "a", "op": "b"}, options=["--tag", "op"])
+        self.infer({"op": "a", "n": 1}, {"$type": "a", "op": "b", "n": ""}, {"n": []}, options=["--tag", "op"])
         schema = self.infer({"all": [{"$type": "Rig.Lidar, Rig", "range": 4}, {"$type": "Rig.Sonar, Rig"}]})
         self.assertEqual(list(schema["$defs"]), ["Rig.Lidar, Rig", "Rig.Sonar, Rig"])
         self.infer({"$type": "Lidar", "twin": {"$ref": "1"}}, {"@type": "Person"}, {"name": "plain"})

@@ -220,6 +220,16 @@ TEST_F(References, ReachTheFilesBesideTheSchema) {
   EXPECT_TRUE(succeeds(create_object("Wheel", registry)));
 }
 
+TEST_F(References, FollowNoLinkOutOfTheFolder) {
+#ifdef _WIN32
+  GTEST_SKIP() << "making a symbolic link needs a privilege";
+#endif
+  std::filesystem::create_symlink("../outside.json", scratch_ / "car/out.json");
+  std::filesystem::create_symlink("wheel.json", scratch_ / "car/spare.json");
+  EXPECT_TRUE(fails(car_with("out.json").root, ErrorCode::schema, {"leaves the schema's folder"}));
+  EXPECT_TRUE(succeeds(car_with("spare.json").root));
+}
+
 TEST_F(References, ThatDangleLoopOrLeaveTheFolderAreErrors) {
   const std::pair<std::string, std::string_view> bad[] = {
       {"tyre.json", "there is no file"},

@@ -116,7 +116,8 @@ bool find_name(Reading& reading, const Type* declared, const Family& family, Hea
   const ClassInfo* info = declared != nullptr ? &class_info(*declared) : nullptr;
   const std::string_view own_tag = info != nullptr ? std::string_view(info->tag) : std::string_view();
   const std::string_view call_tag = reading.tag_within(reading.parents);
-  const bool is_tagged = !own_tag.empty() || !call_tag.empty();
+  const bool of_tagged_variant = family.registry == nullptr && !family.tags.empty();
+  const bool is_tagged = !own_tag.empty() || !call_tag.empty() || of_tagged_variant;
   // What names the class if no tag does.
   Position fallback = nullptr;
   const Position after =
