@@ -4,6 +4,7 @@ add_executable(waybill_cli
   grammar.cpp help.cpp link_address.cpp main.cpp parser.cpp recordings.cpp
   system_$<IF:$<BOOL:${WIN32}>,windows,posix>.cpp
   commands/bridge.cpp
+  commands/call.cpp
   commands/completions.cpp
   commands/convert.cpp
   commands/demo.cpp

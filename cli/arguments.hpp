@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> operands;
   std::vector<LinkOption> link_options;
   std::vector<std::string> classes;
+  std::vector<std::string> subscriptions;
 
   std::string color;
   std::string dialect;

@@ -41,6 +41,7 @@ Command recv_command(const Common& common) {
            common.text,
            common.hex,
            {"--class", "CLASS", &A::classes, "print only messages of this class; may be repeated"},
+           {"--subscribe", "CLASS", &A::subscriptions, "ask a Waybill peer to send only this class; may be repeated"},
            {"--time", "", &A::time, "add when each message came"},
            {"--peer", "", &A::peer, "add who sent each message"},
            common.schema,
@@ -84,6 +85,23 @@ Command send_command(const Common& common) {
            {"waybill send tcp-listen://:8000 poses.jsonl --rate 30 --loop", "stand in for a server"},
            {"waybill send 'tcp://:8000?frame=lf' --text --replies", "talk to a peer, line by line"}},
           run_send};
+}
+
+Command call_command(const Common& common) {
+  return {"call",
+          "ADDRESS CLASS [JSON]",
+          "call a method and print its result",
+          "Calls the method of that name with JSON-RPC 2.0, or under call_id=KEY with an ordinary message. The JSON is "
+          "its parameters: {} by default, and - reads standard input. A listener waits for its first peer.",
+          {{"--timeout", "SECONDS", &A::timeout, "give up after this long (default: 10)"},
+           common.pretty,
+           common.compact,
+           common.link,
+           common.color,
+           common.quiet},
+          {{R"(waybill call tcp://:8000 Step '{"thrust":2}')", "call one method"},
+           {"waybill call tcp://:8000 rpc.discover", "list a server's methods"}},
+          run_call};
 }
 
 Command bridge_command(const Common& common) {
@@ -281,6 +299,7 @@ std::vector<Command> all_commands() {
        run_demo},
       recv_command(common),
       send_command(common),
+      call_command(common),
       bridge_command(common),
       inspect_command(common),
       log_info_command(common),

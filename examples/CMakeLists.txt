@@ -21,3 +21,6 @@ if(WAYBILL_NATS)
 endif()
 
 add_subdirectory(scene)
+if(WAYBILL_LINKS)
+  add_subdirectory(simulator)
+endif()

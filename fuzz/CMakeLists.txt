@@ -6,7 +6,7 @@ if(NOT simdjson_FOUND)
 endif()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-add_executable(fuzz_test main.cpp classes.cpp documents.cpp recordings.cpp samples.cpp wires.cpp
+add_executable(fuzz_test main.cpp calls.cpp classes.cpp documents.cpp recordings.cpp samples.cpp wires.cpp
   ${cli}/input/splitter.cpp ${cli}/input/text_source.cpp)
 target_include_directories(fuzz_test PRIVATE ${cli})
 waybill_configure(fuzz_test)
@@ -20,7 +20,9 @@ else()
   file(GLOB frame_sources CONFIGURE_DEPENDS ${src}/frame/*.cpp)
   file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS ${src}/recording/*.cpp)
   target_sources(fuzz_test PRIVATE
-    ${frame_sources} ${recording_sources} ${src}/transport/address.cpp ${src}/transport/options.cpp)
+    ${frame_sources} ${recording_sources} ${src}/transport/address.cpp ${src}/transport/options.cpp
+    ${src}/link/format.cpp ${src}/protocol/call_id.cpp ${src}/protocol/cbor_rpc.cpp
+    ${src}/protocol/json_parts.cpp ${src}/protocol/json_rpc.cpp)
   set_target_properties(fuzz_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${frame_sources} PROPERTIES UNITY_GROUP frame)
   set_source_files_properties(${recording_sources} PROPERTIES UNITY_GROUP recording)

@@ -30,6 +30,7 @@ constexpr std::array<std::pair<std::string_view, Target>, 14> targets{{
     {"log", fuzz::log},
     {"mcap", fuzz::mcap},
     {"address", fuzz::address},
+    {"calls", fuzz::calls},
     {"path", fuzz::path},
     {"stream", fuzz::stream},
     {"inference", fuzz::inference},

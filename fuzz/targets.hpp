@@ -25,6 +25,8 @@ void framing(std::string_view input);
 void log(std::string_view input);
 void mcap(std::string_view input);
 void address(std::string_view input);
+/// One message, as JSON-RPC and as one under `call_id=`.
+void calls(std::string_view input);
 /// A line with a field's path, and then JSON to set that field to.
 void path(std::string_view input);
 /// What `waybill send` reads. Its length chooses among lines, lenient and strict JSON, and whether arrays are opened.

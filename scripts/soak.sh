@@ -5,4 +5,4 @@ source scripts/lib/common.sh
 need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 configure release
 build release soak
-timeout 900 build/release/tests/soak/soak "$@"
+WAYBILL_STRESS_CALLS=100000 timeout 900 build/release/tests/soak/soak "$@"

@@ -18,13 +18,21 @@ Ends waybill_objects(const std::string& address, std::size_t count);
 Ends waybill_round_trips(const std::string& address, std::size_t count);
 /// The client calls `send` and then `receive`.
 Ends waybill_requests(const std::string& address, std::size_t count);
+/// One `call` at a time.
+Ends waybill_calls(const std::string& address, std::size_t count);
+/// Calls a second, with each callback making the next.
+Ends waybill_calls_in_flight(const std::string& address, std::size_t in_flight, std::size_t count);
+/// Messages delivered for each second of a listener's processor time. It sends ten classes in each round, and each peer
+/// takes one of them or all.
+Ends waybill_subscribers(std::size_t peers, bool subscribing, int rounds);
 /// The percentage of one core that a listener in `run_for` uses.
 Ends waybill_idle_load(std::size_t peers);
 /// The resident bytes that each peer adds to a listener, after exchanging a 64 KiB message.
 Ends waybill_idle_memory(std::size_t peers);
 
 Ends zeromq_bytes(std::size_t size, std::size_t count);
-Ends zeromq_round_trips(std::size_t count);
+/// With sockets of the type PAIR, or else REQ and REP.
+Ends zeromq_round_trips(std::size_t count, bool as_requests = false);
 
 /// Blocking sockets with TCP_NODELAY: one write and one read each way.
 Ends raw_tcp_round_trips(std::size_t count);

@@ -2,59 +2,20 @@
 #include <ctime>
 #include <fstream>
 
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <waybill/waybill.hpp>
 
 #include "delivery/contenders.hpp"
+#include "delivery/links.hpp"
 
 namespace delivery {
-
-struct NewBlueprint {
-  int IntValue = 0;
-  bool BoolValue = false;
-  std::string StringValue = "ABC";
-};
 
 namespace {
 
 using namespace std::chrono_literals;
 using waybill::Link;
-
-Link open_strictly(const std::string& address) {
-  Link link = waybill::open(address).value();
-  link.on_error([](const waybill::Error& error) { require(false, error.message()); });
-  return link;
-}
-
-Link listen(const std::string& address, const Announce& announce) {
-  Link link = open_strictly(address);
-  std::string target = link.address() + address.substr(std::min(address.find('?'), address.size()));
-  announce(target.erase(target.find("-listen"), 7));
-  return link;
-}
-
-NewBlueprint& numbered(NewBlueprint& object, std::size_t number) {
-  object.IntValue = static_cast<int>(number);
-  object.BoolValue = number % 2 == 0;
-  return object;
-}
-
-void expect_number(const NewBlueprint& object, std::size_t number) {
-  if (object.IntValue != static_cast<int>(number) || object.BoolValue != (number % 2 == 0) ||
-      object.StringValue != "ABC") {
-    require(false, "an object is wrong");
-  }
-}
-
-void allow_many_files() {
-  rlimit limit{};
-  ::getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 double resident_bytes() {
   double pages = 0;

@@ -74,15 +74,15 @@ Ends zeromq_bytes(std::size_t size, std::size_t count) {
   return {server, client};
 }
 
-Ends zeromq_round_trips(std::size_t count) {
+Ends zeromq_round_trips(std::size_t count, bool as_requests) {
   const auto server = [=](const Announce& announce) {
-    ZeroSocket socket(ZMQ_PAIR);
+    ZeroSocket socket(as_requests ? ZMQ_REP : ZMQ_PAIR);
     socket.listen(announce);
     for (std::size_t trip = 0; trip < count; ++trip) socket.echo();
     return 0.0;
   };
   const auto client = [=](const std::string& address) {
-    ZeroSocket socket(ZMQ_PAIR);
+    ZeroSocket socket(as_requests ? ZMQ_REQ : ZMQ_PAIR);
     socket.connect(address);
     Numbered sent(tiny_size);
     Numbered expected(tiny_size);

@@ -6,6 +6,7 @@
 namespace waybill::cli {
 
 Exit run_bridge(const Arguments& arguments);
+Exit run_call(const Arguments& arguments);
 Exit run_completions(const Arguments& arguments);
 Exit run_convert(const Arguments& arguments);
 Exit run_demo(const Arguments& arguments);

@@ -116,10 +116,11 @@ Result<void> check_usage(const Arguments& arguments, const LinkAddress& address)
     return Error(ErrorCode::invalid_argument,
                  concat("--type needs --schema FILE; to print only one class, use --class ", arguments.type));
   }
-  if (!arguments.classes.empty() && address.joins_group()) {
+  if ((!arguments.classes.empty() || !arguments.subscriptions.empty()) && address.joins_group()) {
     return Error(ErrorCode::invalid_argument,
-                 "--class with queue= would take the messages of other classes from the group, and discard them. Leave "
-                 "out queue=, or give each class a subject of its own");
+                 concat(arguments.classes.empty() ? "--subscribe" : "--class",
+                        " with queue= would take the messages of other classes from the group, and discard them. Leave "
+                        "out queue=, or give each class a subject of its own"));
   }
   return check_recordings({&address, 1}, {&arguments.schema, 1});
 }
@@ -134,8 +135,10 @@ Exit run_recv(const Arguments& arguments) {
   if (!rules) return fail(rules.error());
   Documents documents(*rules);
   if (const Exit prepared = documents.prepare(); prepared != Exit::done) return prepared;
-  for (const std::string& name : arguments.classes) {
-    if (const Result<void> known = documents.check_class(name); !known) return fail(known.error());
+  for (const std::vector<std::string>* names : {&arguments.classes, &arguments.subscriptions}) {
+    for (const std::string& name : *names) {
+      if (const Result<void> known = documents.check_class(name); !known) return fail(known.error());
+    }
   }
 
   if (!arguments.text && !arguments.hex) address->prefer_recognition();
@@ -143,6 +146,9 @@ Exit run_recv(const Arguments& arguments) {
   catch_interrupts();
   Result<Link> link = address->open();
   if (!link) return fail(link.error());
+  if (!arguments.subscriptions.empty()) {
+    if (const Result<void> asked = link->subscribe(arguments.subscriptions); !asked) return fail(asked.error());
+  }
   return Receiver(arguments, *address, documents, *link).run();
 }
 

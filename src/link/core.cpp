@@ -115,7 +115,7 @@ Result<void> LinkCore::send_and_record(const Outgoing& message, const Peer* to) 
 Result<void> LinkCore::send_written(Outgoing message, const Peer* to) {
   if (to != nullptr || !sender_.has_subscribers()) return send(message, to);
   std::string storage;
-  const std::string_view text = without_trailing_nuls(message.body);
+  const std::string_view text = links::format::content_of(message.body);
   message.topic.name = links::format::peek(text, storage, settings_.reading).class_name.value_or("");
   return send(message, to);
 }
@@ -134,7 +134,7 @@ WAYBILL_COLD Error LinkCore::out_of_memory() const {
 }
 
 Result<void> LinkCore::send(Reference object, const Peer* to, Outgoing::Mode mode) {
-  Outgoing message = text({});
+  Outgoing message = written_in(settings_.format, {});
   message.mode = mode;
   if (mode == Outgoing::Mode::retained) message.expiry = Clock::time_point::max();
   try {
@@ -144,7 +144,7 @@ Result<void> LinkCore::send(Reference object, const Peer* to, Outgoing::Mode mod
       if (mode != Outgoing::Mode::retained && !sender_.has_audience(message.topic)) return {};
     }
     links::SpareBuffer::Loan written(spare_);
-    if (const Result<void> done = links::format::append(object, *written, settings_.writing); !done) {
+    if (const Result<void> done = links::format::append(object, *written, settings_.writing, settings_.format); !done) {
       return placed(done.error());
     }
     message.body = (*written).view();

@@ -29,6 +29,9 @@ class LinkCore final : public transport::Host, public std::enable_shared_from_th
   Result<void> send(Reference object, const Peer* to, links::Outgoing::Mode mode = links::Outgoing::Mode::queued);
   /// For what is already written, and may name a class that peers have subscribed to.
   Result<void> send_written(links::Outgoing message, const Peer* to);
+  [[nodiscard]] links::Outgoing written_in(links::Format format, std::string_view body) const noexcept {
+    return format == links::Format::json ? text(body) : links::Outgoing{body};
+  }
   /// Text or JSON, as the address asks for it.
   [[nodiscard]] links::Outgoing text(std::string_view body) const noexcept { return {body, true, settings_.nul}; }
   std::size_t run(links::Clock::time_point deadline);
@@ -52,6 +55,8 @@ class LinkCore final : public transport::Host, public std::enable_shared_from_th
   [[nodiscard]] Error placed(const Error& error) const { return error.in(shown_); }
   /// The same, with why a client is not connected.
   [[nodiscard]] Error explained(const Error& error);
+  /// With the monitor's mutex held.
+  [[nodiscard]] const std::optional<Error>& last_error() const noexcept { return last_error_; }
   [[nodiscard]] Error refusal_on_loop(std::string_view call) const;
 
   [[nodiscard]] const links::Settings& settings() const noexcept { return settings_; }

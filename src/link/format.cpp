@@ -1,7 +1,9 @@
 #include "link/format.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "codec/cbor/message.hpp"
 #include "codec/message.hpp"
 #include "reflect/instances.hpp"
 #include "text/text.hpp"
@@ -13,6 +15,34 @@ namespace {
 constexpr std::string_view before_name = R"({"Type":")";
 constexpr std::string_view after_name = R"(","Body":{)";
 
+// These give the body of an envelope with this name and no id, as `append` writes one, and otherwise nothing.
+
+std::string_view body_in_json(std::string_view message, std::string_view name) {
+  for (const std::string_view part : {before_name, name, after_name}) {
+    if (!message.starts_with(part)) return {};
+    message.remove_prefix(part.size());
+  }
+  return {message.data() - 1, message.size()};
+}
+
+std::string_view body_in_cbor(std::string_view message, std::string_view name) {
+  constexpr std::string_view before = "\xA2\x64Type";
+  constexpr std::string_view after = "dBody";
+  if (!message.starts_with(before)) return {};
+  const std::size_t size_of_head = name.size() < 24 ? 1 : (name.size() < 256 ? 2 : 3);
+  message.remove_prefix(std::min(message.size(), before.size() + size_of_head));
+  if (!message.starts_with(name) || !message.substr(name.size()).starts_with(after)) return {};
+  return message.substr(name.size() + after.size());
+}
+
+Opening opening_of_cbor(std::string_view message) noexcept {
+  if (message.starts_with(cbor_mark)) message.remove_prefix(cbor_mark.size());
+  const unsigned major = message.empty() ? 0U : static_cast<unsigned char>(message[0]) >> 5U;
+  if (major == 5) return Opening::object;
+  // Byte strings and typed arrays stand for lists too.
+  return major == 2 || major == 4 || message.starts_with('\xD8') ? Opening::array : Opening::other;
+}
+
 void append_escape(std::string& text, char16_t unit) {
   constexpr std::string_view digits = "0123456789abcdef";
   text += "\\u";
@@ -21,8 +51,52 @@ void append_escape(std::string& text, char16_t unit) {
 
 }  // namespace
 
-Result<void> append(detail::Reference object, Buffer& out, const WriteOptions& options) {
-  return codec::append_message(object, out, options);
+bool is_cbor(std::string_view message) noexcept { return cbor::starts_like_cbor(message); }
+
+Result<void> split_cbor(std::string_view message, const std::function<void(std::string_view, std::string_view)>& take) {
+  using Take = std::function<void(std::string_view, std::string_view)>;
+  const auto call = [](void* function, std::string_view key, std::string_view value) {
+    (*static_cast<const Take*>(function))(key, value);
+  };
+  return cbor::split(message, {}, call, const_cast<Take*>(&take));
+}
+
+Result<void> append(detail::Reference object, Buffer& out, const WriteOptions& options, Format format) {
+  if (format == Format::json) return codec::append_message(object, out, options);
+  const std::size_t start = out.size();
+  Result<void> written = cbor::append_message(object, out, options);
+  if (!written || is_cbor(out.view().substr(start))) return written;
+  out.append(cbor_mark);
+  std::rotate(out.data() + start, out.data() + out.size() - cbor_mark.size(), out.data() + out.size());
+  return {};
+}
+
+// The option `envelope` would decide for all that the object holds as well, so the outer one is taken off afterwards.
+Result<void> append_bare(detail::Reference object, Buffer& out, const WriteOptions& options, Format format) {
+  const Type* declared = object.type;
+  while (declared->kind() == Type::Kind::pointer || declared->kind() == Type::Kind::optional) {
+    declared = declared->element();
+  }
+  const std::size_t start = out.size();
+  WriteOptions untagged = options;
+  untagged.tag = {};
+  Result<void> written = format == Format::json ? codec::append_message(object, out, untagged)
+                                                : cbor::append_message(object, out, untagged);
+  if (!written || declared->kind() != Type::Kind::record || *held_in(object).type != *declared) return written;
+  if (detail::class_info(*declared).own.envelope.value_or(options.envelope) == Envelope::never) return {};
+  const std::string_view message = out.view().substr(start);
+  const std::string_view body =
+      format == Format::json ? body_in_json(message, declared->name()) : body_in_cbor(message, declared->name());
+  if (body.empty()) return {};
+  std::memmove(out.data() + start, body.data(), body.size());
+  out.resize(start + body.size());
+  return {};
+}
+
+bool is_enveloped(std::string_view text) noexcept {
+  if (!text.starts_with(before_name)) return false;
+  const std::size_t quote = text.find('"', before_name.size());
+  return quote != std::string_view::npos && text.substr(quote).starts_with(after_name);
 }
 
 detail::Reference held_in(detail::Reference object) {
@@ -69,13 +143,16 @@ std::string escaped_to_ascii(std::string_view text) {
   return ascii;
 }
 
-Peek peek(std::string_view text, std::string& storage, const ReadOptions& options) {
-  const std::optional<std::string_view> name = codec::class_name_in(text, storage, options);
+Peek peek(std::string_view text, std::string& storage, const ReadOptions& options,
+          std::span<const std::string_view> tags) {
+  if (is_cbor(text)) return {cbor::class_name_in(text, storage, options, tags), {}};
+  const std::optional<std::string_view> name = codec::class_name_in(text, storage, options, tags);
   const bool has_prefix = name && text.starts_with(before_name) && name->data() == text.data() + before_name.size();
   return {name, text.substr(0, has_prefix ? before_name.size() + name->size() + after_name.size() : 0)};
 }
 
 Opening opening_of(std::string_view text) noexcept {
+  if (is_cbor(text)) return opening_of_cbor(text);
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   const std::string_view::iterator first = std::ranges::find_if_not(text, is_space);
   if (first == text.end()) return Opening::other;
@@ -84,26 +161,24 @@ Opening opening_of(std::string_view text) noexcept {
 }
 
 bool refers_to_itself(std::string_view text) noexcept {
+  // The key follows the head of a map, which has up to three bytes.
+  if (is_cbor(text)) return text.substr(0, 7).find("c$id") != std::string_view::npos;
   std::size_t at = 0;
   while (at < text.size() && text[at] != '"') ++at;
   return text.substr(at).starts_with(R"("$id")");
 }
 
 Result<void> read(std::string_view text, detail::Reference object, const ReadOptions& options) {
-  return codec::read_message(text, object, options);
+  return is_cbor(text) ? cbor::read_message(text, object, options) : codec::read_message(text, object, options);
 }
 
-// Reading it as a message finds a stranger, and reading it as a document finds a pointer into what will move.
 Result<void> read_movable(std::string_view text, detail::Reference object, const ReadOptions& options) {
-  if (text.find(R"("$ref")") == std::string_view::npos) return read(text, object, options);
-  detail::Temporary trial(*object.type);
-  if (!trial.construct({nullptr, options.user})) return detail::cannot_construct(*object.type);
-  if (Result<void> fits = read(text, {object.type, trial.address()}, options); !fits) return fits;
-  return detail::read_from(text, object, detail::Into::fresh, options);
+  if (is_cbor(text)) return cbor::read_message(text, object, options, detail::Into::fresh);
+  return codec::read_message(text, object, options, detail::Into::fresh);
 }
 
 Result<Object> read(std::string_view text, const Type& type, const ReadOptions& options) {
-  return codec::read_message(text, type, options);
+  return is_cbor(text) ? cbor::read_message(text, type, options) : codec::read_message(text, type, options);
 }
 
 bool is_foreign(const Error& error) noexcept {

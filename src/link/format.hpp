@@ -3,16 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include <waybill/model/options.hpp>
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/result.hpp>
+#include <waybill/model/options.hpp>
 #include <waybill/reflect/object.hpp>
 
 namespace waybill::links {
+
+/// What a link writes. What it reads is told by its first bytes.
+enum class Format : std::uint8_t { json, cbor };
 
 /// What kind of value a message starts with.
 enum class Opening : std::uint8_t { object, array, other };
@@ -20,8 +25,24 @@ inline constexpr std::size_t opening_count = 3;
 
 namespace format {
 
+/// The tag that says no more than "this is CBOR". It goes before an item that could be taken for text.
+inline constexpr std::string_view cbor_mark = "\xD9\xD9\xF7";
+
+/// Whether it starts as CBOR does, and as no text can. Any other bytes may start so too.
+bool is_cbor(std::string_view message) noexcept;
+/// What there is to read: text loses its trailing NULs, and CBOR keeps them.
+inline std::string_view content_of(std::string_view message) noexcept {
+  if (message.ends_with('\0') && !is_cbor(message)) message = message.substr(0, message.find_last_not_of('\0') + 1);
+  return message;
+}
+/// Calls `take(key, value)` for each member of a CBOR map.
+Result<void> split_cbor(std::string_view message, const std::function<void(std::string_view, std::string_view)>& take);
+
 /// Appends the object as a message. On an error, `out` holds what it held.
-Result<void> append(detail::Reference object, Buffer& out, const WriteOptions& options);
+Result<void> append(detail::Reference object, Buffer& out, const WriteOptions& options, Format format = Format::json);
+/// The same with no envelope, unless the object is of a descendant of the class that its type declares.
+Result<void> append_bare(detail::Reference object, Buffer& out, const WriteOptions& options,
+                         Format format = Format::json);
 /// What is written for the object: itself, or what its pointer, optional or variant holds, as its most derived class.
 detail::Reference held_in(detail::Reference object);
 /// Text that is already written, with escapes for all that is not ASCII. It must be UTF-8.
@@ -34,8 +55,12 @@ struct Peek {
   std::string_view prefix;
 };
 
-/// Looks at no more of a message than it must, and finds no fault with it.
-Peek peek(std::string_view text, std::string& storage, const ReadOptions& options);
+/// Looks at no more of a message than it must, and finds no fault with it. `tags` are keys that name a class, beside
+/// that of the options.
+Peek peek(std::string_view text, std::string& storage, const ReadOptions& options,
+          std::span<const std::string_view> tags = {});
+/// Whether it starts as `append` starts an envelope.
+bool is_enveloped(std::string_view text) noexcept;
 Opening opening_of(std::string_view text) noexcept;
 /// Whether something in the message may point back to the whole, which then needs a shared owner.
 bool refers_to_itself(std::string_view text) noexcept;

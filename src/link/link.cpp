@@ -110,6 +110,14 @@ Result<void> Link::send_object(detail::Reference object, const Peer* to) {
   return core_ ? core_->send(object, to) : not_open();
 }
 
+Result<void> Link::send_latest_object(detail::Reference object) {
+  return core_ ? core_->send(object, nullptr, links::Outgoing::Mode::latest) : not_open();
+}
+
+Result<void> Link::retain_object(detail::Reference object) {
+  return core_ ? core_->send(object, nullptr, links::Outgoing::Mode::retained) : not_open();
+}
+
 Result<void> Link::send_text(std::string_view text) { return send_as_text(core_.get(), text, nullptr); }
 Result<void> Link::send_text_to(const Peer& peer, std::string_view text) {
   return send_as_text(core_.get(), text, &peer);

@@ -20,6 +20,7 @@ struct PeerLine::Run {
   std::shared_ptr<Receipt> receipt{};
   bool has_messages = false;
   bool is_receipt_used = false;
+  bool has_subscribed = false;
 };
 
 PeerLine::PeerLine(detail::LinkCore& core, const std::shared_ptr<transport::Channel>& channel, Peer peer,
@@ -68,6 +69,7 @@ bool PeerLine::received(std::string_view bytes, Arrival arrival) {
       goes_on = !inbox.pause_if_full(source_, unfinished);
     }
   }
+  if (run.has_subscribed) core_->sender().write_waiting(*this);
   if (is_broken) drop({});
   if (unfinished != 0) core_->keep_to_max_memory();
   return goes_on;
@@ -117,9 +119,10 @@ std::optional<Error> PeerLine::cut_messages(Inbox::Writer& inbox, Run& run) {
     ++messages_received_;
     inbox.note_message(**next, *run.arrival);
     if (Protocol::Interception taken = protocol.intercept(*this, **next, inbox); taken.is_taken) {
-      if (!taken.task) continue;
-      end_run(inbox, run);
-      inbox.add({.kind = Event::Kind::task, .task = std::move(taken.task), .weight = (**next).size()});
+      run.has_subscribed = run.has_subscribed || taken.has_subscribed;
+      if (taken.task || taken.error) end_run(inbox, run);
+      if (taken.task) inbox.add({.kind = Event::Kind::task, .task = std::move(taken.task), .weight = (**next).size()});
+      if (taken.error) inbox.add(Event::of(*taken.error));
     } else {
       inbox.add_message(**next);
       run.has_messages = true;
@@ -149,15 +152,18 @@ void PeerLine::settle_later() {
 }
 
 void PeerLine::settle(std::uint64_t bytes_then) {
+  const Arrival arrival;
+  Run run{&arrival};
+  bool is_broken = false;
   {
     Inbox::Writer inbox(core_->inbox(), events_);
     if (deaf_ || inbox.closed() || bytes_received_ != bytes_then) return;
     deframer_.settle();
-    const Arrival arrival;
-    if (Run run{&arrival}; !collect(inbox, run)) return;
-    close_input(inbox, {});
+    is_broken = collect(inbox, run).has_value();
+    if (is_broken) close_input(inbox, {});
   }
-  drop({});
+  if (run.has_subscribed) core_->sender().write_waiting(*this);
+  if (is_broken) drop({});
 }
 
 bool PeerLine::close_input(Inbox::Writer& inbox, const std::optional<Error>& why, bool holds) {

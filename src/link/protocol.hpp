@@ -20,6 +20,8 @@ class Protocol {
   struct Interception {
     bool is_taken = false;
     std::shared_ptr<Task> task{};  ///< It takes the message's place in the inbox.
+    std::optional<Error> error{};  ///< Likewise.
+    bool has_subscribed = false;   ///< `Sender::write_waiting` must follow, once the mutex is let go.
   };
 
   Protocol() = default;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include <waybill/core/limits.hpp>
@@ -11,6 +12,7 @@
 #include <waybill/transport/address.hpp>
 
 #include "frame/rules.hpp"
+#include "link/format.hpp"
 #include "transport/transport.hpp"
 
 namespace waybill::links {
@@ -25,12 +27,18 @@ struct Settings {
   transport::Role role{};
   transport::Shape shape{};
   SharedFraming framing;
+  /// The rule that messages came in, for advice. It differs from that where the transport applies `frame=` itself.
+  SharedFraming named_framing;
   Overflow overflow = Overflow::wait;
   bool queue_offline = true;
   bool nul = false;
+  Format format = Format::json;
   WriteOptions writing;
   ReadOptions reading;
+  std::shared_ptr<const std::string> tag;  ///< What those two view.
   std::string type;
+  std::string call_id;  ///< Empty for JSON-RPC.
+  std::size_t max_calls = 10'000;
   std::size_t max_message = limits::max_message;
   std::size_t max_queue = limits::max_queue;
   std::size_t max_memory = std::size_t{1} << 30;
@@ -40,6 +48,10 @@ struct Settings {
   std::chrono::nanoseconds spin = std::chrono::microseconds(50);
 
   [[nodiscard]] bool for_unreal() const noexcept { return writing.dialect == Dialect::unreal; }
+  /// Whether a message that names no class is read at all. Bytes may look like CBOR by chance.
+  [[nodiscard]] bool reads_unnamed(std::string_view content) const noexcept {
+    return format == Format::cbor || !format::is_cbor(content);
+  }
   // Slowing down the senders keeps a link well short of `max_memory`, which costs a peer.
   [[nodiscard]] std::size_t max_incoming() const noexcept { return std::min(max_queue, (max_memory / 4) + 1); }
   [[nodiscard]] std::size_t max_outgoing() const noexcept { return max_memory / 2; }

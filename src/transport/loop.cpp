@@ -45,6 +45,7 @@ class LoopChannel final : public Channel {
       : sides_(std::move(sides)), near_(&sides_->at(index)), far_(&sides_->at(1 - index)) {}
 
   std::size_t write(Batch batch) override {
+    if (far_->full) return 0;
     const std::size_t count = batch.count();
     far_->member->visit([&](Host& /*host*/) {
       // Marked full beforehand, because the resume may come before `received` returns.
@@ -94,6 +95,8 @@ void join(const std::shared_ptr<Member>& first, Host& first_host, const std::sha
   b.full = false;
   a.line->open();
   a.full = false;
+  // It may have tried to answer what the first link sent at once.
+  b.line->wrote(0);
 }
 
 struct Directory {

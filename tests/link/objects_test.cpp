@@ -50,6 +50,21 @@ struct Born {
   WAYBILL_CLASS(Born, ());
 };
 
+struct Subscribe {
+  std::string topic;
+  static void waybill_options(ClassOptions<Subscribe>& options) {
+    options.tag("op");
+    options.name("subscribe");
+  }
+};
+struct Unsubscribe {
+  std::string topic;
+  static void waybill_options(ClassOptions<Unsubscribe>& options) {
+    options.tag("op");
+    options.name("unsubscribe");
+  }
+};
+
 class Objects : public testing::Test {
  protected:
   /// Reopens both ends with these options.
@@ -200,6 +215,55 @@ TEST_F(Objects, WithNoEnvelopeGoToTheClassThatTheAddressNames) {
   link.on<Sensor>(note(""));
   deliver({"{}"});
   EXPECT_TRUE(only_error(ErrorCode::unknown_class, {R"(did you mean "Lidar"?)"}));
+}
+
+TEST_F(Objects, GoByTheTagThatTheirClassesDeclare) {
+  link.on<Subscribe>(note("first "));
+  deliver({R"({"op":"unsubscribe","topic":"a"})"});
+  EXPECT_TRUE(only_error(ErrorCode::unknown_class, {"unsubscribe"}));
+  link.on<Unsubscribe>(note("second "));
+  send(Subscribe{"b"});
+  deliver({R"({"topic":"c","op":"unsubscribe"})"});
+  EXPECT_EQ(seen, (Strings{R"(first {"op":"subscribe","topic":"b"})", R"(second {"op":"unsubscribe","topic":"c"})"}));
+}
+
+TEST_F(Objects, GoByTheTagThatTheAddressNames) {
+  use("tag=kind");
+  link.on<Halt>(note("halt "));
+  link.on<Ack>([&](const Ack& /*ack*/, const Delivery& delivery) { seen.emplace_back(delivery.text()); });
+  link.serve<Ack>([](const Ack& ack) { return ack; });
+  send(Halt(), Ack{1});
+  sender.call_async<Ack>(Ack{2}, patience, [&](const Result<Ack>& ack) { note("answer ")(ack.value()); });
+  link.poll();
+  sender.poll();
+  EXPECT_EQ(seen, (Strings{"halt {}", R"({"kind":"Ack","MessageCount":1})", R"(answer {"MessageCount":2})"}));
+  EXPECT_TRUE(fails(open("loop:objects?tag=kind&envelope=never"), ErrorCode::invalid_argument, {"choose one"}));
+}
+
+TEST_F(Objects, GoInCborWhateverTheirType) {
+  use("format=cbor");
+  link.on<int>(note("number "));
+  link.on<std::vector<float>>([&](const auto& numbers) { seen.push_back(std::to_string(numbers.size())); });
+  link.on_latest<Ack>(note("ack "));
+  link.on<Sensor>([&](std::unique_ptr<Sensor> sensor) { seen.emplace_back(type_of(*sensor).name()); });
+  link.on<Knot>(
+      [&](const Knot& knot) { seen.emplace_back(knot.next->previous.lock().get() == &knot ? "back" : "lost"); });
+  const auto first = std::make_shared<Knot>();
+  first->next = std::make_shared<Knot>();
+  first->next->previous = first;
+  send(0, std::vector<float>(100), Ack{1}, Ack{0}, Flash(), first);
+  link.poll();
+  EXPECT_EQ(seen, (Strings{"number 0", "100", R"(ack {"MessageCount":0})", "Flash", "back"}));
+}
+
+TEST_F(Objects, MayBuildNoMoreThanTheLimit) {
+  use("max_objects=1KiB");
+  link.on<std::vector<Letter>>([&](const auto& letters) { seen.push_back(std::to_string(letters.size())); });
+  std::string many = "[{}";
+  for (int count = 0; count < 100; ++count) many += ",{}";
+  deliver({many + "]", "[{},{}]"});
+  EXPECT_TRUE(only_error(ErrorCode::limit, {"max_objects"}));
+  EXPECT_EQ(seen, Strings{"2"});
 }
 
 TEST_F(Objects, AndContainersAreToldApartByHowTheyStart) {

@@ -1,6 +1,8 @@
 // Everything at once, at random, from several threads and from handlers. `./dev sanitize threads` runs it under TSan.
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <future>
 #include <random>
 #include <thread>
@@ -69,6 +71,7 @@ class Round {
       handle(end);
     });
     end.link.on_latest<Gauge>([this, &end](const Gauge& /*gauge*/) { handle(end); });
+    end.link.serve<Gauge>([this, &end](const Gauge& gauge) { return handle(end), gauge.number; });
     end.link.on_connect([this, &end](const Peer& /*peer*/) { handle(end); });
     end.link.on_error([&end](const Error& /*error*/) { EXPECT_EQ(end.depth, 0); });
   }
@@ -98,7 +101,9 @@ class Round {
     End& end = ends_.at(random() % 2);
     Link& link = end.link;
     const auto time = std::chrono::microseconds(random() % 2 * 500);
-    switch (random() % 14) {
+    const int number = static_cast<int>(random() % 1000);
+    const auto check = [number](const Result<int>& answer) { EXPECT_EQ(answer.value_or(number), number); };
+    switch (random() % 19) {
       case 0: (void)link.send(Ping()); break;
       case 1: (void)link.send(Gauge()); break;
       case 2: (void)link.send_text(std::string(3000, 'x')); break;
@@ -112,6 +117,11 @@ class Round {
       case 10: (void)link.flush(time); break;
       case 11: EXPECT_LE(link.status().peers.size(), link.stats().errors + 2); break;
       case 12: link.on_text([this, &end](std::string_view /*text*/) { handle(end); }); break;
+      case 13: check(link.call<int>(Gauge{number}, time)); break;
+      case 14: link.call_async<int>(Gauge{number}, time, check); break;
+      case 15: (void)link.send_latest(Gauge()); break;
+      case 16: (void)link.retain(Gauge()); break;
+      case 17: (void)link.subscribe<Note, Ping, Gauge>(); break;
       default:
         if (random() % 25 == 0) in_handler ? (void)link.close() : close(end, 1ms);
     }
@@ -132,6 +142,42 @@ TEST(Stress, AnyCallFromAnyThreadOrHandler) {
     handled += Round(seed % 2 == 0 ? "loop:stress" : "tcp-listen://127.0.0.1:0", seed).play();
   }
   EXPECT_GT(handled, 1000);
+}
+
+// `./dev soak` raises the number of calls to 100,000.
+TEST(Stress, EightThreadsCallWhileTheServerRestarts) {
+  const char* const wanted = std::getenv("WAYBILL_STRESS_CALLS");
+  const int count = wanted != nullptr ? std::stoi(wanted) : 4000;
+  const Watchdog watchdog(110s + (count * 5ms));
+  std::vector<int> runs(count);
+  std::atomic<int> next = 0;
+  std::atomic<int> answered = 0;
+  Link server = open("tcp-listen://127.0.0.1:0").value();
+  const std::string address = server.address();
+  Link client = open("tcp://127.0.0.1:" + std::to_string(server.port())).value();
+  client.on_error([](const Error& /*of the connection*/) {});
+  std::vector<std::jthread> threads;
+  while (threads.size() < 8) {
+    threads.emplace_back([&] {
+      for (int number = 0; (number = next++) < count;) {
+        const Result<Ping> answer = client.call<Ping>(Ping{number}, 1h);
+        EXPECT_TRUE(answer ? answer->number == number : answer.error().code() == ErrorCode::connection);
+        answered += answer ? 1 : 0;
+      }
+    });
+  }
+  for (int life = 1; life <= 10; ++life) {
+    if (life != 1) server = open(address).value();
+    server.on_error([](const Error& /*of the connection*/) {});
+    server.serve<Ping>([&runs](const Ping& ping) { return ++runs.at(ping.number), ping; });
+    server.start();
+    EXPECT_TRUE(eventually([&] { return next >= count / 10 * life; }));
+    if (life == 10) threads.clear();
+    (void)server.close(life % 2 == 0 ? 0s : 5s);
+  }
+  EXPECT_LE(std::ranges::max(runs), 1);
+  EXPECT_GE(answered, count - (10 * 8 * 2));
+  EXPECT_LT(answered, count);
 }
 
 }  // namespace waybill::test::stress

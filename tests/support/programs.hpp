@@ -120,6 +120,17 @@ class Program {
   std::optional<int> status_;
 };
 
+/// A headless Chromium that can reach this machine alone, which it also knows as `foreign.test`.
+inline std::vector<std::string> browser_command(const std::filesystem::path& profile, const std::string& url) {
+  std::vector<std::string> words = {"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"};
+  words.insert(words.end(),
+               {"--disable-sync", "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+                "--host-resolver-rules=MAP foreign.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--user-data-dir=" + profile.string(), url});
+  if (::geteuid() == 0) words.emplace_back("--no-sandbox");
+  return words;
+}
+
 /// Makes NAME.pem and NAME.key with the `openssl` command.
 class Certificates {
  public:

@@ -11,7 +11,7 @@ namespace waybill::test {
 /// Aborts the program if it still exists after this time, so that a hang leaves its stacks behind.
 class Watchdog {
  public:
-  explicit Watchdog(std::chrono::seconds time = std::chrono::seconds(110))
+  explicit Watchdog(std::chrono::milliseconds time = std::chrono::seconds(110))
       : thread_([time, done = done_.get_future()] {
           if (done.wait_for(time) == std::future_status::ready) return;
           (void)std::fputs("the test hangs\n", stderr);

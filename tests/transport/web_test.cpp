@@ -92,13 +92,7 @@ TEST(WebSocket, ServesABrowserButNotItsForeignPages) {
   Watched server("ws-listen://127.0.0.1:0");
   Program pages = python({"page_server.py", server.client_address()});
   const Scratch profile;
-  Texts words = {"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"};
-  words.insert(words.end(),
-               {"--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-                "--host-resolver-rules=MAP foreign.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                "--user-data-dir=" + profile.path().string(), "http://127.0.0.1:" + pages.port_after("port")});
-  if (::geteuid() == 0) words.emplace_back("--no-sandbox");
-  const Program browser(words);
+  const Program browser(browser_command(profile.path(), "http://127.0.0.1:" + pages.port_after("port")));
 
   ASSERT_TRUE(server.gets(1)) << browser.output();
   ASSERT_TRUE(server.gets_errors(1));

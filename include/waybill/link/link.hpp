@@ -14,9 +14,11 @@
 
 #include <waybill/core/api.hpp>
 #include <waybill/core/result.hpp>
+#include <waybill/link/detail/calls.hpp>
 #include <waybill/link/detail/handler.hpp>
 #include <waybill/link/detail/typed_handler.hpp>
 #include <waybill/link/peer.hpp>
+#include <waybill/link/reply.hpp>
 #include <waybill/link/status.hpp>
 
 namespace waybill {
@@ -94,6 +96,86 @@ class WAYBILL_LINK_API Link {
   Result<void> send_json_to(const Peer& peer, std::string_view json);
   /// Passes on a message that came from another link, byte for byte. WebSocket sends it as text if it is plain text.
   Result<void> forward(std::string_view message);
+
+  // Streams.
+
+  /// Asks each Waybill peer, now and after reconnecting, to send only these classes and their descendants. A later
+  /// call adds to them. What a peer sends to this link alone, with `send_to`, still comes.
+  template <class... Classes>
+  Result<void> subscribe() {
+    static_assert(sizeof...(Classes) > 0 && (detail::is_class<Classes> && ...), "subscribe takes one or more classes");
+    return subscribe({std::string(type_of<Classes>().name())...});
+  }
+  Result<void> subscribe(const std::vector<std::string>& class_names);
+  /// Sends the object now, and to each later peer before anything else. It replaces the one retained of its class.
+  template <class T>
+  Result<void> retain(const T& object) {
+    return retain_object(detail::message_of(object));
+  }
+  /// Like `send`, but it never waits: it replaces one of its class that has not begun to leave, and all other messages
+  /// go first.
+  template <class T>
+  Result<void> send_latest(const T& object) {
+    return send_latest_object(detail::message_of(object));
+  }
+
+  // Calls. They are JSON-RPC 2.0 unless the address has `call_id=`.
+
+  /// Answers the calls of the method that is named like the class `T`. The function runs as a handler does. It takes
+  /// a `const T&`, and optionally a `const Delivery&`, and returns a value, a `Result` or nothing. Or else it takes a
+  /// `Reply` as its second parameter, and answers through that.
+  template <class T, class Function>
+  void serve(Function function) {
+    static_assert(detail::is_class<T>, "only a class names a method: use serve<T>(name, function)");
+    serve<T>(type_of<T>().name(), std::move(function));
+  }
+  template <class T, class Function>
+  void serve(std::string_view method, Function function) {
+    set_method(method, detail::method_of<T>(std::move(function)));
+  }
+
+  /// Calls the link's only peer, and waits for the answer. It needs no `poll`, and runs no handlers. A client that is
+  /// not connected sends the call if it connects in time. A call is sent once at most.
+  template <class Answer, class Request>
+  Result<Answer> call(const Request& request, detail::Wait time) {
+    return await_answer<Answer>({std::nullopt, detail::request_of(request), nullptr, time.length});
+  }
+  template <class Answer, class Request>
+  Result<Answer> call(std::string_view method, const Request& request, detail::Wait time) {
+    return await_answer<Answer>({method, detail::request_of(request), nullptr, time.length});
+  }
+  template <class Answer, class Request>
+  Result<Answer> call_to(const Peer& peer, const Request& request, detail::Wait time) {
+    return await_answer<Answer>({std::nullopt, detail::request_of(request), &peer, time.length});
+  }
+  template <class Answer, class Request>
+  Result<Answer> call_to(const Peer& peer, std::string_view method, const Request& request, detail::Wait time) {
+    return await_answer<Answer>({method, detail::request_of(request), &peer, time.length});
+  }
+
+  /// The same without waiting. The callback, `void(Result<Answer>)`, runs once, as a handler does. `close` runs those
+  /// that are left, with `closed`, but the destructor does not. On a closed link it runs before this returns.
+  template <class Answer, class Request, class Function>
+  void call_async(const Request& request, detail::Wait time, Function callback) {
+    call_async_with({std::nullopt, detail::request_of(request), nullptr, time.length},
+                    detail::owning_callback<Answer>(std::move(callback)));
+  }
+  template <class Answer, class Request, class Function>
+  void call_async(std::string_view method, const Request& request, detail::Wait time, Function callback) {
+    call_async_with({method, detail::request_of(request), nullptr, time.length},
+                    detail::owning_callback<Answer>(std::move(callback)));
+  }
+  template <class Answer, class Request, class Function>
+  void call_async_to(const Peer& peer, const Request& request, detail::Wait time, Function callback) {
+    call_async_with({std::nullopt, detail::request_of(request), &peer, time.length},
+                    detail::owning_callback<Answer>(std::move(callback)));
+  }
+  template <class Answer, class Request, class Function>
+  void call_async_to(const Peer& peer, std::string_view method, const Request& request, detail::Wait time,
+                     Function callback) {
+    call_async_with({method, detail::request_of(request), &peer, time.length},
+                    detail::owning_callback<Answer>(std::move(callback)));
+  }
 
   // Handlers. A second one for the same thing replaces the first. One for messages may take a `const Delivery&` as a
   // second parameter. A handler returns `void` or `Result<void>`. An error or an exception from it becomes an error
@@ -216,6 +298,18 @@ class WAYBILL_LINK_API Link {
   friend Result<Link> open(std::string_view address, const LinkOptions& options);
 
   Result<void> send_object(detail::Reference object, const Peer* to);
+  Result<void> send_latest_object(detail::Reference object);
+  Result<void> retain_object(detail::Reference object);
+  void set_method(std::string_view name, detail::Method method);
+  void call_with(const detail::Call& call, const detail::Callback& callback);
+  void call_async_with(const detail::Call& call, detail::Callback callback);
+  template <class Answer>
+  Result<Answer> await_answer(const detail::Call& request) {
+    std::optional<Result<Answer>> answer;
+    auto keep = [&answer](Result<Answer>&& result) { answer.emplace(std::move(result)); };
+    call_with(request, detail::callback_to<Answer>(keep));
+    return std::move(*answer);
+  }
   void set_handler(detail::HandlerSlot slot, detail::Handler handler);
   void set_handler(detail::TypedHandler handler, std::optional<std::string_view> class_name,
                    std::optional<detail::Latest> latest);

@@ -8,6 +8,7 @@
 #include "codec/cbor/source.hpp"
 #include "codec/message.hpp"
 #include "model/read/header.hpp"
+#include "reflect/instances.hpp"
 #include "text/file_names.hpp"
 
 namespace waybill {
@@ -115,6 +116,14 @@ std::optional<std::string_view> cbor::class_name_in(std::string_view message, st
   const std::optional<std::string_view> name =
       model::class_name_of(reading, source.reader.begin, {declared, tags}, true);
   return name ? std::optional<std::string_view>(storage = *name) : std::nullopt;
+}
+
+Result<Object> cbor::read_message(std::string_view message, const Type& type, const ReadOptions& options) {
+  const Result<void*> made = detail::create_instance(type, {nullptr, options.user});
+  if (!made) return made.error();
+  Object object = detail::ObjectAccess::adopt({&type, *made});
+  if (const Result<void> read = read_message(message, {&type, *made}, options); !read) return read.error();
+  return object;
 }
 
 Result<void> cbor::split(std::string_view message, const ReadOptions& options,

@@ -27,6 +27,7 @@ WAYBILL_API std::optional<std::string_view> class_name_in(std::string_view messa
                                                           const Type* declared = nullptr);
 WAYBILL_API Result<void> read_message(std::string_view message, detail::Reference object, const ReadOptions& options,
                                       detail::Into into = detail::Into::placed);
+WAYBILL_API Result<Object> read_message(std::string_view message, const Type& type, const ReadOptions& options);
 
 /// Calls `take(key, value)` with the bytes of each value of the map that `message` is. An array's have no keys.
 WAYBILL_API Result<void> split(std::string_view message, const ReadOptions& options,

@@ -278,7 +278,7 @@ WAYBILL_INLINE std::size_t Dispatcher::handle_message(EventBatch& batch, const E
 
   const Message message = message_of(event, entry.message);
   std::shared_ptr<DecodedMessage> decoded;
-  if (wants_latest && !router_.is_awaited(message.delivery.text())) {
+  if (wants_latest && !router_.is_awaited(message.content())) {
     if (entry.mark == EventBatch::Mark::superseded) {
       inbox_->count_dropped(1);
       reporter_.conclude(router_.table(), message, {});

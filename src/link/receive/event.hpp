@@ -14,6 +14,7 @@
 
 #include <waybill/link/peer.hpp>
 
+#include "link/format.hpp"
 #include "transport/transport.hpp"
 
 namespace waybill::links {
@@ -78,6 +79,9 @@ struct Event {
 
 /// One message on its way to a handler.
 struct Message {
+  [[nodiscard]] std::string_view content() const noexcept {
+    return format::content_of({reinterpret_cast<const char*>(delivery.bytes().data()), delivery.bytes().size()});
+  }
   [[nodiscard]] std::string_view reply_to() const noexcept {
     return extras != nullptr ? std::string_view(extras->reply_to) : std::string_view();
   }

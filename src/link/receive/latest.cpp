@@ -6,7 +6,6 @@
 #include <tuple>
 #include <vector>
 
-#include "frame/rules.hpp"
 #include "link/receive/decoded_message.hpp"
 
 namespace waybill::links {
@@ -41,7 +40,7 @@ void mark_superseded(EventBatch& batch, MessageRouter& router, const ReadOptions
   std::set<std::tuple<const PeerLine*, const Type*, std::string>> newest;
   Buffer key;
   for (const Candidate& candidate : std::views::reverse(candidates)) {
-    const std::string_view text = without_trailing_nuls(batch.entry_at(candidate.offset).message);
+    const std::string_view text = format::content_of(batch.entry_at(candidate.offset).message);
     const Route* const route = router.route_if_latest(text);
     if (route == nullptr) continue;
     const detail::Latest& latest = *route->handler->latest;

@@ -75,7 +75,7 @@ WAYBILL_INLINE Verdict MessageRouter::route(const Message& message) {
   }
   if (has_receivers()) return route_in_general(message);
   if (routes_.handlers().empty() && service == nullptr) return deliver_unread(message, std::nullopt);
-  const std::string_view text = message.delivery.text();
+  const std::string_view text = message.content();
   const Route& route = routes_.find(text);
   if (!route.is_on_stack || format::refers_to_itself(text)) return route_in_general(message);
   return call_on_stack(route.handler->function, text, message.delivery);
@@ -99,7 +99,7 @@ Verdict MessageRouter::deliver(const Message& message, DecodedMessage& decoded) 
 }
 
 Verdict MessageRouter::route_in_general(const Message& message) {
-  const std::string_view text = message.delivery.text();
+  const std::string_view text = message.content();
   for (;;) {
     RouteCache& routes = routes_with_receivers();
     const Route& route = routes.find(text);
@@ -128,13 +128,13 @@ MessageRouter::Choice MessageRouter::choose(RouteCache& routes, const Route& rou
     const Result<void> read = decoded.read(text, route, settings_->reading);
     if (read) return {route.handler};
     // Bytes may start with a brace by chance.
-    const bool is_object = format::opening_of(text) == Opening::object;
+    const bool is_object = format::opening_of(text) == Opening::object && !format::is_cbor(text);
     const bool is_astray = !route.named && (is_object ? !is_utf8(text) : format::is_foreign(read.error()));
     if (!is_astray) return {nullptr, read.error(), true};
     fault = read.error();
   }
   const ClassHandler* const of_values = handler_of_values(routes.handlers());
-  if (of_values == nullptr) return {nullptr, fault};
+  if (of_values == nullptr || !(route.named || settings_->reads_unnamed(text))) return {nullptr, fault};
   const Result<void> read = decoded.read(text, {of_values}, settings_->reading);
   return read ? Choice{of_values} : Choice{nullptr, read.error(), !format::is_foreign(read.error())};
 }
@@ -153,7 +153,7 @@ std::optional<Verdict> MessageRouter::serve(Receiver& receiver, const Message& m
 }
 
 std::optional<Verdict> MessageRouter::deliver_out_of_turn(const Message& message, RouteCache& routes) {
-  const std::string_view text = message.delivery.text();
+  const std::string_view text = message.content();
   const ClassHandler* const first = first_choice(routes, text);
   if (first == nullptr || first->receiver == nullptr || is_for_service(text)) return std::nullopt;
   std::optional<Verdict> verdict;
@@ -192,8 +192,9 @@ WAYBILL_COLD Verdict MessageRouter::refusal(const Error& error, std::string_view
   const bool may_suit_another = error.code() == ErrorCode::unhandled || error.code() == ErrorCode::unknown_class ||
                                 error.code() == ErrorCode::version;
   const Outcome outcome = may_suit_another ? Outcome::unhandled : Outcome::refused;
-  if (!format::is_foreign(error) && error.code() != ErrorCode::unhandled) return {outcome, error};
-  const std::string advice = advice_on_message(*settings_->framing, text);
+  if (format::is_cbor(text) || (!format::is_foreign(error) && error.code() != ErrorCode::unhandled))
+    return {outcome, error};
+  const std::string advice = advice_on_message(*settings_->named_framing, text);
   return {outcome, advice.empty() ? error : Error(error.code(), concat(error.reason(), ". ", advice), error.place())};
 }
 

@@ -24,6 +24,14 @@ WAYBILL_COLD Error error_from_handler(const Error& returned) {
 
 void print_error(const Error& error) { (void)std::fprintf(stderr, "waybill: %s\n", error.message().c_str()); }
 
+void run_on_closed_link(const std::function<Result<void>()>& callback) {
+  thread_local bool is_running = false;
+  if (std::exchange(is_running, true)) return;
+  const std::optional<Error> failure = failure_of(callback);
+  is_running = false;
+  if (failure) print_error(*failure);
+}
+
 Error Reporter::placed(const Error& error, const Peer& peer) const {
   return error.in(concat(*address_, " (peer ", peer.address(), ")"));
 }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <exception>
+#include <functional>
 #include <new>
 #include <string>
 #include <utility>
@@ -45,6 +46,10 @@ std::optional<Error> failure_of(Function&& handler) {
   std::optional<Error> thrown = thrown_by([&] { returned = std::forward<Function>(handler)(); });
   return returned ? thrown : error_from_handler(returned.error());
 }
+
+/// Runs a callback here and now, since its link will run no more. One that this callback brings about is not run, or
+/// a callback that calls again would never end.
+void run_on_closed_link(const std::function<Result<void>()>& callback);
 
 class Reporter {
  public:

@@ -38,7 +38,8 @@ class RouteCache {
   std::uint64_t stamp_ = 0;
   std::map<std::string, Route, std::less<>> by_name_;
   std::array<std::optional<Route>, opening_count> without_envelope_;
-  Route of_long_name_;
+  std::optional<std::vector<std::string_view>> tags_;
+  Route unremembered_;
   std::string last_prefix_;
   const Route* last_route_ = nullptr;
   std::string name_storage_;

@@ -184,6 +184,16 @@ Route route_without_envelope(ClassHandlers handlers, Opening opening, const Sett
                                                       listed(names, "or"), ": ", advice))};
 }
 
+std::vector<std::string_view> tags_of(ClassHandlers handlers, const ReadOptions& options) {
+  std::vector<std::string_view> tags;
+  for (const Want& want : wants_of(handlers, options)) {
+    for (const std::string_view tag : family_under(want.type, options).tags) {
+      if (std::ranges::find(tags, tag) == tags.end()) tags.push_back(tag);
+    }
+  }
+  return tags;
+}
+
 const ClassHandler* handler_of_values(ClassHandlers handlers) {
   for (const ClassHandler* handler : std::views::reverse(handlers)) {
     if (form_of(*handler->function.type) == Form::value) return handler;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <waybill/link/detail/typed_handler.hpp>
 
@@ -41,6 +42,8 @@ struct Route {
 /// For a message whose envelope has this name.
 Route route_for(ClassHandlers handlers, std::string_view class_name, const Settings& settings);
 Route route_without_envelope(ClassHandlers handlers, Opening opening, const Settings& settings);
+/// The keys that the handlers' classes, and their descendants, declare as tags.
+std::vector<std::string_view> tags_of(ClassHandlers handlers, const ReadOptions& options);
 /// That of `on<Value>`, or null.
 const ClassHandler* handler_of_values(ClassHandlers handlers);
 

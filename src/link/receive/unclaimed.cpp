@@ -26,7 +26,7 @@ bool Unclaimed::is_asked_for(std::string_view text) {
 }
 
 bool Unclaimed::keep(const Message& message) {
-  const bool is_wanted = is_asked_for(message.delivery.text());
+  const bool is_wanted = is_asked_for(message.content());
   // A stream keeps its messages itself, and another worker may be waiting for this one.
   if (!is_wanted && message.extras != nullptr && message.extras->receipt) return false;
   const std::span<const std::byte> bytes = message.delivery.bytes();
@@ -53,7 +53,7 @@ std::list<Unclaimed::Kept>::iterator Unclaimed::deliver(std::list<Kept>::iterato
 
 void Unclaimed::offer() {
   for (auto kept = kept_.begin(); kept != kept_.end() && router_->has_receivers() && router_->may_deliver();) {
-    kept = router_->is_awaited(kept->message().delivery.text()) ? deliver(kept) : std::next(kept);
+    kept = router_->is_awaited(kept->message().content()) ? deliver(kept) : std::next(kept);
   }
 }
 
@@ -61,7 +61,7 @@ std::size_t Unclaimed::report_expired(Clock::time_point now) {
   std::size_t count = 0;
   next_expiry_ = Clock::time_point::max();
   for (auto kept = kept_.begin(); kept != kept_.end() && router_->may_deliver();) {
-    if (kept->expiry != Clock::time_point::max() && is_asked_for(kept->message().delivery.text())) {
+    if (kept->expiry != Clock::time_point::max() && is_asked_for(kept->message().content())) {
       kept->expiry = Clock::time_point::max();
     }
     if (kept->expiry == Clock::time_point::max()) {

@@ -106,6 +106,11 @@ void Sender::carry_on(PeerQueue& queue) {
   }
 }
 
+void Sender::carry_on_here(Lock& lock, PeerQueue& queue) {
+  const bool at_once = queue.writes_ == Writes::immediate && queue.state_ == PeerQueue::State::idle;
+  at_once && !queue.outbox_.empty() ? write(lock, queue) : carry_on(queue);
+}
+
 void Sender::schedule(PeerQueue& queue) {
   queue.state_ = PeerQueue::State::scheduled;
   if (std::exchange(queue.in_schedule_, true)) return;
@@ -185,10 +190,10 @@ Result<void> Sender::attach(const std::shared_ptr<PeerQueue>& queue, std::shared
 }
 
 void Sender::open(PeerQueue& queue) {
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   if (queue.state_ != PeerQueue::State::unopened) return;
   queue.state_ = PeerQueue::State::idle;
-  carry_on(queue);
+  carry_on_here(lock, queue);
 }
 
 void Sender::set_framing(PeerQueue& queue, SharedFraming framing) {
@@ -216,8 +221,12 @@ bool Sender::subscribe(PeerQueue& queue, ClassNames names, std::size_t most, con
       push_retained(queue, retained);
     }
   }
-  carry_on(queue);
   return true;
+}
+
+void Sender::write_waiting(PeerQueue& queue) {
+  Lock lock(mutex_);
+  carry_on_here(lock, queue);
 }
 
 void Sender::withdraw_expired(std::uint64_t peer) {

@@ -59,6 +59,8 @@ class Sender {
   void set_framing(PeerQueue& queue, SharedFraming framing);
   /// Adds to the classes that the peer takes, unless that makes more than `most`. `confirmation` follows the first.
   bool subscribe(PeerQueue& queue, ClassNames names, std::size_t most, const Outgoing& confirmation);
+  /// Follows that, with no lock held.
+  void write_waiting(PeerQueue& queue);
   void wrote(PeerQueue& queue, std::size_t amount);
   /// The channel is finished once its queue is empty.
   void finish(PeerQueue& queue);
@@ -117,6 +119,7 @@ class Sender {
   void write(Lock& lock, PeerQueue& queue);
   void account(PeerQueue& queue, std::size_t amount);
   void carry_on(PeerQueue& queue);
+  void carry_on_here(Lock& lock, PeerQueue& queue);
   void schedule(PeerQueue& queue);
   void write_scheduled();
   void watch_later();

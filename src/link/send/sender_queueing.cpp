@@ -23,6 +23,8 @@ constexpr std::uint64_t the_server = ~std::uint64_t{0};
 /// From this size on, the peers of one message share a copy. Smaller ones are cheaper to copy, and then leave in
 /// batches.
 constexpr std::size_t smallest_shared = std::size_t{32} << 10;
+constexpr std::size_t longest_excuse = 512;
+constexpr std::size_t room_for_excuses = std::size_t{64} << 10;
 /// How long a peer may hold up messages to others, in all, before an event says so.
 constexpr std::chrono::seconds slow_after{1};
 
@@ -97,6 +99,11 @@ bool Sender::push_shared(PeerQueue& queue, Job& job) {
 WAYBILL_INLINE bool Sender::has_room(const PeerQueue& queue, const Job& job) const noexcept {
   const std::size_t size = job.message->body.size();
   if (queue.outbox_.held().messages == 0 || job.message->mode == Outgoing::Mode::latest) return true;
+  // A caller whose answer finds no room is still told so.
+  if (job.message->purpose == Purpose::answer && size <= longest_excuse &&
+      queue.outbox_.has_room(size, settings_->max_queue + room_for_excuses)) {
+    return true;
+  }
   return queue.outbox_.has_room(size, settings_->max_queue) &&
          (pool_.bytes.load(std::memory_order_relaxed) + size <= settings_->max_outgoing() ||
           queue.outbox_.held().bytes + size <= settings_->max_outgoing() / (peers_.size() + 1));
