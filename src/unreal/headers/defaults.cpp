@@ -171,24 +171,25 @@ class Defaults {
     return is_enumerator ? Known(name) : std::nullopt;
   }
 
-  Known container_of(const PropertyType& type, const Expression& expression) {
-    const std::vector<Expression>& parts = expression.parts;
-    const auto is_list = [](const Expression& part) {
-      return part.kind == Expression::Kind::call && part.text.empty();
-    };
-    if (type.kind == PropertyType::Kind::map) {
-      Value map = Value::object();
-      for (const Expression& pair : parts) {
-        if (!is_list(pair) || pair.parts.size() != 2) return std::nullopt;
-        const Known key = value_of(type.parts[0], pair.parts[0]);
-        const Known value = value_of(type.parts[1], pair.parts[1]);
-        if (!key || !value || (!key->is_string() && !key->get<std::int64_t>())) return std::nullopt;
-        map[key->is_string() ? *key->get<std::string>() : std::to_string(*key->get<std::int64_t>())] = *value;
-      }
-      return map;
+  static bool is_braced(const Expression& part) { return part.kind == Expression::Kind::call && part.text.empty(); }
+
+  Known map_of(const PropertyType& type, const Expression& expression) {
+    Value map = Value::object();
+    for (const Expression& pair : expression.parts) {
+      if (!is_braced(pair) || pair.parts.size() != 2) return std::nullopt;
+      const Known key = value_of(type.parts[0], pair.parts[0]);
+      const Known value = value_of(type.parts[1], pair.parts[1]);
+      if (!key || !value || (!key->is_string() && !key->get<std::int64_t>())) return std::nullopt;
+      map[key->is_string() ? *key->get<std::string>() : std::to_string(*key->get<std::int64_t>())] = *value;
     }
+    return map;
+  }
+
+  Known container_of(const PropertyType& type, const Expression& expression) {
+    if (type.kind == PropertyType::Kind::map) return map_of(type, expression);
+    const std::vector<Expression>& parts = expression.parts;
     // `List({1, 2})` and `List{{1, 2}}` have two meanings where an element can be made of a list.
-    if (parts.size() == 1 && is_list(parts[0])) {
+    if (parts.size() == 1 && is_braced(parts[0])) {
       const bool is_plain = type.parts[0].kind < PropertyType::Kind::engine && !parts[0].parts.empty();
       return is_plain ? container_of(type, parts[0]) : std::nullopt;
     }

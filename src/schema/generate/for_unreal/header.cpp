@@ -17,7 +17,7 @@ namespace {
 /// Unreal Header Tool makes it a tooltip.
 std::string tooltip_for(const Value& node, std::string_view indent) {
   const std::string lines = doc_comment(text_of(node["description"]), "");
-  if (lines.empty()) return lines;
+  if (lines.empty()) return {};
   const bool is_short = std::ranges::count(lines, '\n') == 1;
   std::string comment = concat(indent, is_short ? "/**" : "/**\n");
   for (std::string_view rest = lines; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
