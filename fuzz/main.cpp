@@ -18,7 +18,7 @@ namespace {
 namespace fuzz = waybill::fuzz;
 using Target = void (*)(std::string_view input);
 
-constexpr std::array<std::pair<std::string_view, Target>, 14> targets{{
+constexpr std::array<std::pair<std::string_view, Target>, 15> targets{{
     {"json_strict", fuzz::json_strict},
     {"json", fuzz::json},
     {"classes", fuzz::classes},

@@ -25,6 +25,9 @@ Ends waybill_calls_in_flight(const std::string& address, std::size_t in_flight, 
 /// Messages delivered for each second of a listener's processor time. It sends ten classes in each round, and each peer
 /// takes one of them or all.
 Ends waybill_subscribers(std::size_t peers, bool subscribing, int rounds);
+/// The processor time that both ends take for a second of 720p frames at 30 Hz, 100,000 points at 10 Hz and poses at
+/// 200 Hz. The arrays go as objects in CBOR, or as bare bytes.
+Ends waybill_simulator(bool typed);
 /// The percentage of one core that a listener in `run_for` uses.
 Ends waybill_idle_load(std::size_t peers);
 /// The resident bytes that each peer adds to a listener, after exchanging a 64 KiB message.

@@ -107,8 +107,8 @@ Result<void> write_keyed_request(Buffer& out, std::string_view key, std::string_
                                  std::optional<std::string_view> name, detail::Reference request,
                                  const WriteOptions& options) {
   Buffer written;
-  const Result<void> done = name ? links::format::append_bare(links::format::held_in(request), written, options)
-                                 : links::format::append(request, written, options);
+  Result<void> done = name ? links::format::append_bare(links::format::held_in(request), written, options)
+                           : links::format::append(request, written, options);
   if (!done) return done;
   if (!written.view().starts_with('{')) {
     return Error(ErrorCode::invalid_argument, "under call_id= a request must be an object, to hold that key");

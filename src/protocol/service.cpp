@@ -257,7 +257,7 @@ std::optional<Verdict> RpcService::invoke(const Message& message, const Match& m
   std::optional<Failure> failure;
   if (!returned) failure = {RpcCode::failed, returned.error()};
   if (thrown) failure = {RpcCode::internal_error, *thrown};
-  const Verdict of_sending = verdict_of_sending(call.conclude(failure));
+  Verdict of_sending = verdict_of_sending(call.conclude(failure));
   if (thrown) return Verdict{Outcome::failed, thrown};
   if (!returned && !address.wants_answer())
     return Verdict{Outcome::failed, links::error_from_handler(returned.error())};
