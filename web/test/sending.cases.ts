@@ -232,7 +232,23 @@ async function keepsEveryByte(t: TestContext, browser: Browser): Promise<void> {
   assert.equal(String(await peer.next()), "A\r\nBC");
 }
 
+async function namesByATag(t: TestContext, browser: Browser): Promise<void> {
+  const address = "tcp-listen://:0?frame=size4&tag=op";
+  const { page, peer } = await connected(t, browser, { address, schema: robotSchema });
+  peer.send('{"id":1,"op":"subscribe"}', '{"op":"Camera","Fov":"wide"}', '{"id":3}');
+  await expectTexts(page.locator(".row.received .badge"), ["subscribe", "Camera", "JSON"]);
+  await previews(page).nth(1).click();
+  await pressButton(page, "Edit and resend");
+  await pressButton(page, "Send message");
+  await page.locator(".outcome", { hasText: /Fov: .*"wide"/ }).waitFor();
+  await page.getByLabel("Start from a class").selectOption("Lidar");
+  await field(page, "Range").fill("7");
+  await pressButton(page, "Send message");
+  assert.equal(String(await peer.next()), '{"op":"Lidar","Name":"","Range":7}');
+}
+
 export const sending: Cases = {
+  "names classes by a tag, in the list and in forms": namesByATag,
   "resends exactly, to one peer or all": resends,
   "makes forms with controls for lists, optionals and subclasses": fillsInForms,
   "has the library's reader check a form, and shows its reason at the field": checksForms,
