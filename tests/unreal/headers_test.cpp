@@ -203,6 +203,12 @@ TEST(UnrealHeaders, GiveClassesTheEnginesNames) {
   EXPECT_EQ(found["ATeam"]["x-unreal-name"], "ATeam");
 }
 
+TEST(UnrealHeaders, KeepAClassThatAddsNothingToItsBaseInTheEngine) {
+  const Scanned found =
+      scanned("UCLASS() class ADoor : public AActor {}; UCLASS() class UKey { UPROPERTY() ADoor* Opens; };");
+  EXPECT_EQ(found.definitions["Key"]["properties"]["Opens"]["x-class"], "Door");
+}
+
 TEST(UnrealHeaders, AreFoundUnderAFolderButNotAmongItsBuildFiles) {
   const Scratch folder;
   EXPECT_TRUE(fails(unreal::schema_from_headers({folder.path()}), ErrorCode::schema, {"no USTRUCT, UCLASS or UENUM"}));

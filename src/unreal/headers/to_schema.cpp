@@ -108,9 +108,10 @@ class SchemaWriter {
     }
     add_properties(record, schema);
 
-    // The members of an engine's class cannot be seen, and must not be lost.
+    // The members of an engine's class cannot be seen, and must not be lost. With additionalProperties, a class that
+    // has no property of its own would be a map.
     const bool has_bare_base = record.base.empty() || record.base == "UObject" || record.base == "FTableRowBase";
-    if (base == nullptr && !has_bare_base) schema["additionalProperties"] = true;
+    if (base == nullptr && !has_bare_base) schema["unevaluatedProperties"] = true;
     const std::string_view envelope = record.value_of("waybillenvelope");
     if (envelope == "always" || envelope == "never") schema["x-polymorphic"] = envelope == "always";
     if (envelope.empty() && (base != nullptr || project_.has_descendants(record)))
