@@ -267,6 +267,7 @@ Error read_error_object(std::string_view text) {
   } else if (!data.is_null()) {
     reason += concat(": ", shortened(to_json(data).value_or(""), longest_data));
   }
+  if (reason.empty()) reason = "the call failed";
   const Result<std::int64_t> wire = object.get<std::int64_t>("code");
   const KnownCode* const known = wire ? known_code(*wire) : nullptr;
   if (wire && known == nullptr) reason += concat(" (code ", *wire, ")");
