@@ -135,7 +135,7 @@ Result<std::filesystem::path> Survey::file_named(std::string_view address, const
   if (from.name.empty()) {
     return refuse("names no definition or registered class, and only a schema that is a file can refer to other files");
   }
-  const std::filesystem::path name = (from.name.parent_path() / path_from_utf8(text)).lexically_normal();
+  std::filesystem::path name = (from.name.parent_path() / path_from_utf8(text)).lexically_normal();
   const std::filesystem::path path = from.given.parent_path() / name;
   if (name.empty() || *name.begin() == ".." || !stays_beside(from.given, path)) {
     return refuse("leaves the schema's folder; start from a schema in a folder that holds both files");

@@ -19,13 +19,18 @@ using detail::Form;
 using detail::form_of;
 using detail::table_of;
 
+/// Whether an object has one where its own class is the declared one.
+bool has_envelope(const Type& type) {
+  const Envelope choice = class_info(type).own.envelope.value_or(Envelope::automatic);
+  const bool wanted =
+      choice == Envelope::always || (choice == Envelope::automatic && model::model_of(type).polymorphic);
+  return wanted && class_info(type).tag.empty();
+}
+
 /// As it is written inside its class. A pointer to what is outside the member cannot be.
 Result<Value> as_member(const Type& type, void* value) {
   Result<Value> written = detail::write_document({&type, value}, {});
-  if (!written || form_of(type) != Form::record || !class_info(type).tag.empty()) return written;
-  const Envelope choice = class_info(type).own.envelope.value_or(Envelope::automatic);
-  const bool enveloped =
-      choice == Envelope::always || (choice == Envelope::automatic && model::model_of(type).polymorphic);
+  const bool enveloped = written && form_of(type) == Form::record && has_envelope(type);
   return enveloped ? Result<Value>(std::move((*written)["Body"])) : written;
 }
 
@@ -186,9 +191,7 @@ Value Describing::of_object(const Type* declared, bool takes_descendants, std::s
     if (!is_declared && !has_descendants) break;
     Value body = refer_to(*subclass.type);
     if (!owns || is_abstract(*subclass.type)) continue;
-    const bool is_polymorphic = choice == Envelope::automatic && model::model_of(*subclass.type).polymorphic;
-    const bool enveloped = !is_declared || is_polymorphic || choice == Envelope::always;
-    if (enveloped) body = envelope_of(*subclass.type);
+    if (!is_declared || has_envelope(*subclass.type)) body = envelope_of(*subclass.type);
     forms.push_back(subclass.info->tag.empty() ? std::move(body) : tagged(*subclass.type));
     names.push_back(subclass.info->name);
   }

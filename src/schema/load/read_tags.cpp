@@ -15,8 +15,8 @@ std::vector<const Value*> parts_of(const Document& document, const Value& node) 
   const auto add = [&](const Value* part) {
     if (part != nullptr && seen.insert(part).second) parts.push_back(part);
   };
-  for (std::size_t next = 0; next < parts.size(); ++next) {
-    const Value& part = *parts[next];
+  for (std::size_t next = 0; next < parts.size();) {
+    const Value& part = *parts[next++];
     add(document.target_of(part).node);
     for (const Value& inner : part["allOf"].elements()) add(&inner);
   }
