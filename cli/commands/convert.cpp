@@ -43,7 +43,7 @@ class Conversion {
     const bool one_array = first != Shape::other && check_json(text_, checking_);
     if (!documents_->expects_list()) return rows(one_array && (only_named || first == Shape::table));
 
-    const Result<void> as_elements = documents_->rewrite_elements(text_, *out_, warnings_);
+    Result<void> as_elements = documents_->rewrite_elements(text_, *out_, warnings_);
     if (as_elements || one_array || first == Shape::other) return as_elements;
     // Each line may be a list of its own. If both readings fail, the one that got further is the likelier.
     warnings_.clear();
