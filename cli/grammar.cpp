@@ -20,6 +20,7 @@ struct Common {
   Option schema{"--schema", "FILE", &A::schema,
                 "check against this JSON Schema, fill in defaults, and spell keys as it does"};
   Option type{"--type", "CLASS", &A::type, "with --schema: the class of JSON that has no envelope"};
+  Option tag{"--tag", "KEY", &A::tag, "the key that names each message's class, in place of an envelope"};
   Option strict{"--strict", "", &A::strict, "take only RFC 8259 text and, with --schema, only exact keys and types"};
   Option pretty{"--pretty", "", &A::pretty, "indent the JSON, as is the default on a terminal"};
   Option compact{"--compact", "", &A::compact, "keep the JSON on one line, even on a terminal"};
@@ -46,6 +47,7 @@ Command recv_command(const Common& common) {
            {"--peer", "", &A::peer, "add who sent each message"},
            common.schema,
            common.type,
+           common.tag,
            common.strict,
            common.pretty,
            common.compact,
@@ -64,7 +66,8 @@ Command send_command(const Common& common) {
           "send messages from files or standard input",
           "Reads JSON values, one after another in any layout, and sends each as one compact message. A listener waits "
           "for its first peer. It stops at the first bad message, and succeeds only when everything has left.",
-          {{"--type", "CLASS", &A::type, "the class of the values, for the envelope that is added to each"},
+          {{"--type", "CLASS", &A::type, "the class of the values, for the envelope or tag that is added to each"},
+           common.tag,
            {"--each", "", &A::each, "send each element of an array as a message of its own"},
            common.text,
            common.hex,
@@ -134,6 +137,7 @@ Command convert_command(const Common& common) {
        common.strict,
        common.schema,
        common.type,
+       {"--tag", "KEY", &A::tag, "with --schema: the key that names the class, in place of an envelope"},
        {"--envelope",
         "WHEN",
         &A::envelope,

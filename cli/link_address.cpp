@@ -59,6 +59,8 @@ Result<LinkAddress> LinkAddress::from(const Arguments& arguments, std::size_t in
     if (const Result<void> added = address.add(text.substr(0, equals), text.substr(equals + 1)); !added)
       return added.error();
   }
+  if (const Result<void> added = arguments.tag.empty() ? Result<void>() : address.add("tag", arguments.tag); !added)
+    return added.error();
   return address;
 }
 
@@ -111,6 +113,7 @@ Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRul
       .use = use,
       .schema = arguments.schema,
       .type = arguments.type.empty() ? std::string(option("type")) : arguments.type,
+      .tag = std::string(option("tag")),
       .strict = parse_flag(option("strict")).value_or(false) || arguments.strict,
       .max_depth = static_cast<std::size_t>(parse_count(option("max_depth")).value_or(limits::max_depth))};
   if (use == DocumentRules::Use::outgoing) choose_style(rules, option("envelope"), option("naming"), option("dialect"));

@@ -134,13 +134,14 @@ Exit write_document(Buffer& out, const Arguments& arguments) {
 Exit run_convert(const Arguments& arguments) {
   for (const auto& [option, value] :
        {std::pair{"--type", &arguments.type}, std::pair{"--envelope", &arguments.envelope},
-        std::pair{"--naming", &arguments.naming}}) {
+        std::pair{"--naming", &arguments.naming}, std::pair{"--tag", &arguments.tag}}) {
     if (!value->empty() && arguments.schema.empty()) {
       return fail({ErrorCode::invalid_argument, concat(option, " needs --schema FILE, which defines the classes")});
     }
   }
   DocumentRules rules{.schema = arguments.schema,
                       .type = arguments.type,
+                      .tag = arguments.tag,
                       .strict = arguments.strict,
                       .max_depth = static_cast<std::size_t>(arguments.max_depth.value_or(limits::max_depth))};
   choose_style(rules, arguments.envelope, arguments.naming, arguments.dialect);

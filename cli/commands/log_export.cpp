@@ -4,6 +4,7 @@
 #include <set>
 
 #include <waybill/codec/convert.hpp>
+#include <waybill/codec/json_text.hpp>
 
 #include "commands/commands.hpp"
 #include "input/recording.hpp"
@@ -19,15 +20,12 @@ namespace {
 
 /// The message's fields, without any envelope.
 Result<Value> fields_of(const RecordedMessage& message) {
-  Result<Value> document = from_json<Value>(without_trailing_nuls(message.bytes));
-  if (!document || document->size() != 2) return document;
-  Value* body = nullptr;
-  bool names_its_class = false;
+  const std::string_view text = without_trailing_nuls(message.bytes);
+  Result<Value> document = from_json<Value>(text);
+  if (!document || !has_envelope(text)) return document;
   for (auto [key, value] : document->members()) {
-    if (equal_ignoring_case(key, "Body")) body = &value;
-    if (equal_ignoring_case(key, "Type")) names_its_class = value == message.channel->class_name;
+    if (value.is_object()) return std::move(value);
   }
-  if (body != nullptr && names_its_class) return std::move(*body);
   return document;
 }
 

@@ -26,11 +26,13 @@ bool has_key(const Type& type, std::string_view key) {
   return std::ranges::any_of(type.fields(), [&](const Field& field) { return field.key() == key; });
 }
 
-/// Data that has the keys `type` and `body` is common, so only these spellings are sure to be an envelope.
-bool is_spelt_as_envelope(std::string_view compact) {
-  const Value document = from_json<Value>(compact).value_or(Value());
-  return document.contains("Type") && document.contains("Body");
+Error named_otherwise(std::string_view how, std::string_view name, std::string_view type) {
+  return {ErrorCode::unknown_class,
+          concat("this already has ", how, ", of the class ", in_quotes(name), ", but --type is ", in_quotes(type))};
 }
+
+/// As Unreal's exports do. It is no field, so only an envelope can carry the name on.
+bool has_class_name_key(std::string_view text) { return text.find(R"("_ClassName")") != std::string_view::npos; }
 
 Error misuse(std::string_view option, const Error& error) {
   return {ErrorCode::invalid_argument, concat(option, ": ", error.reason())};
@@ -60,6 +62,8 @@ Error placed_in_whole(const Error& error, const Place& start) {
 }
 
 Documents::Documents(DocumentRules rules) : rules_(std::move(rules)) {
+  options_.registry = &no_classes_;
+  options_.tag = rules_.tag;
   options_.strict = rules_.strict;
   options_.max_depth = rules_.max_depth;
   options_.allow_cycles = rules_.use == Use::file;
@@ -105,42 +109,69 @@ Result<void> Documents::rewrite_elements(std::string_view lines, Buffer& out, st
 Result<void> Documents::rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options) {
   const Result<std::string_view> compact = compact_json(text, written_, options);
   if (!compact) return compact.error();
+  const bool is_tagged = !rules_.tag.empty();
   if (rules_.use != Use::outgoing || rules_.type.empty() || rules_.envelope == Envelope::never) {
     move_written_to(out);
     return {};
   }
   if (!compact->starts_with('{')) {
     return Error(ErrorCode::type_mismatch,
-                 concat("an envelope holds an object, so this cannot be sent as ", in_quotes(rules_.type),
-                        compact->starts_with('[') ? "; to send its elements, add --each" : ""));
+                 concat(is_tagged ? "a tag stands in" : "an envelope holds", " an object, so this cannot be sent as ",
+                        in_quotes(rules_.type), compact->starts_with('[') ? "; to send its elements, add --each" : ""));
   }
-  const std::optional<std::string> name =
-      compact->starts_with(R"({"_ClassName":)") ? std::nullopt : class_name(*compact);
-  if (name && same_class(*name, rules_.type)) {
-    move_written_to(out);
-    return {};
-  }
-  if (name && is_spelt_as_envelope(*compact)) {
-    return Error(ErrorCode::unknown_class, concat("this already has an envelope, of the class ", in_quotes(*name),
-                                                  ", but --type is ", in_quotes(rules_.type)));
+  return is_tagged ? add_tag(out) : add_envelope(out);
+}
+
+Result<void> Documents::add_envelope(Buffer& out) {
+  const std::string_view object = written_.view();
+  if (has_envelope(object, options_)) {
+    const std::string name = class_name(object).value_or("");
+    if (same_class(name, rules_.type)) return move_written_to(out), Result<void>();
+    // Data that has the keys `type` and `body` is common, so only the exact spelling is sure to be an envelope.
+    if (has_envelope(object, {.strict = true, .registry = &no_classes_, .max_depth = rules_.max_depth})) {
+      return named_otherwise("an envelope", name, rules_.type);
+    }
   }
   const Result<std::string> quoted = to_json(rules_.type);
   if (!quoted) return misuse("--type", quoted.error());
   out.append(concat(R"({"Type":)", *quoted, R"(,"Body":)"));
-  out.append(*compact);
+  out.append(object);
   out.append("}");
   return {};
 }
 
-Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options) {
+Result<void> Documents::add_tag(Buffer& out) {
+  const std::string_view object = written_.view();
+  const Result<std::string> tagged = to_json(Value::object({{rules_.tag, rules_.type}}));
+  if (!tagged) return misuse("--type", tagged.error());
+  const Result<Value> document = from_json<Value>(object, {.max_depth = rules_.max_depth});
+  if (!document) return document.error();
+  if (const Value* own = document->find(rules_.tag)) {
+    const std::string name = own->get<std::string>().value_or(to_json(*own).value_or(""));
+    if (!same_class(name, rules_.type)) return named_otherwise("a tag", name, rules_.type);
+    return move_written_to(out), Result<void>();
+  }
+  if (has_envelope(object, {.strict = true, .registry = &no_classes_, .max_depth = rules_.max_depth})) {
+    return Error(ErrorCode::unknown_class, "this has an envelope, and only --schema can turn one into a tag");
+  }
+  out.append(std::string_view(*tagged).substr(0, tagged->size() - 1));
+  if (object != "{}") out.append(",");
+  out.append(object.substr(1));
+  return {};
+}
+
+Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, ReadOptions options) {
   const std::optional<std::string> name = class_name(text);
   const Result<const Type*> type = type_for(text, name);
   if (!type) return type.error();
+  // What has no tag is of the class that is assumed.
+  if (!name && (*type)->kind() == Type::Kind::record) options.tag = {};
   const Result<AnyRef> value =
-      rules_.use == Use::file ? from_json(**type, text, options) : from_message(**type, text, options);
+      rules_.use == Use::incoming ? from_message(**type, text, options) : from_json(**type, text, options);
   if (!value) return value.error();
   // What came in an envelope keeps it, and so its class's name.
-  return write(*value, name || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope)), out);
+  const bool came_in_one = name && (has_envelope(text, options_, assumed()) || has_class_name_key(text));
+  return write(*value, came_in_one || (rules_.use == Use::outgoing && (declared_ != nullptr || rules_.envelope)), out);
 }
 
 Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out) {
@@ -148,6 +179,7 @@ Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out)
                              .naming = rules_.naming,
                              .dialect = rules_.dialect,
                              .max_depth = rules_.max_depth,
+                             .tag = rules_.tag,
                              .enums = rules_.enums};
   const Result<std::string_view> text =
       as_message ? to_message(value, written_, writing) : to_json(value, written_, writing);
@@ -184,8 +216,8 @@ Result<const Type*> Documents::type_for(std::string_view text, const std::option
                names.empty()
                    ? concat(input_name(rules_.schema),
                             " defines no class; if it is a sample, give it to waybill schema infer first")
-                   : concat("this has no envelope, and the schema's root names no class; add --type with one of ",
-                            listed(names, "or")));
+                   : concat("this has no ", rules_.tag.empty() ? "envelope" : "tag",
+                            ", and the schema's root names no class; add --type with one of ", listed(names, "or")));
 }
 
 std::optional<std::string> Documents::class_name(std::string_view text) const {
@@ -193,8 +225,10 @@ std::optional<std::string> Documents::class_name(std::string_view text) const {
 }
 
 bool Documents::is_of_class(std::string_view text, std::string_view name) const {
-  const std::string own =
-      class_name(text).value_or(assumed() != nullptr ? std::string(assumed()->name()) : rules_.type);
+  // A root that is no class, such as a choice of tagged classes, says nothing of how a message names its own.
+  const Type* const expected = assumed() != nullptr && assumed()->kind() == Type::Kind::record ? assumed() : nullptr;
+  const std::string own = message_class(text, options_, expected)
+                              .value_or(expected != nullptr ? std::string(expected->name()) : rules_.type);
   if (!registry_) return same_class(own, name);
   const Result<const Type*> wanted = registry_->find(name);
   const Result<const Type*> found = registry_->find(own);

@@ -28,6 +28,7 @@ struct DocumentRules {
   Use use = Use::file;
   std::string schema{};  ///< A file's name, or empty.
   std::string type{};
+  std::string tag{};  ///< The key that names a document's class, in place of an envelope.
   bool strict = false;
   std::size_t max_depth = limits::max_depth;
   std::optional<Envelope> envelope{};
@@ -45,6 +46,8 @@ Error placed_in_whole(const Error& error, const Place& start);
 class Documents {
  public:
   explicit Documents(DocumentRules rules);
+  Documents(const Documents&) = delete;
+  Documents& operator=(const Documents&) = delete;
 
   /// Loads the schema, if there is one, and reports what is wrong with it or with the rules' class.
   Exit prepare();
@@ -54,7 +57,7 @@ class Documents {
   /// The same for JSON Lines that are the elements of the schema's list.
   Result<void> rewrite_elements(std::string_view lines, Buffer& out, std::vector<Error>& warnings);
 
-  /// The name in the envelope, or nothing.
+  /// The name in the envelope or under a tag, or nothing.
   [[nodiscard]] std::optional<std::string> class_name(std::string_view text) const;
   /// Whether `text` is of the named class, or of a descendant that the schema knows.
   [[nodiscard]] bool is_of_class(std::string_view text, std::string_view name) const;
@@ -70,7 +73,9 @@ class Documents {
 
  private:
   Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);
-  Result<void> rewrite_typed(std::string_view text, Buffer& out, const ReadOptions& options);
+  Result<void> add_envelope(Buffer& out);
+  Result<void> add_tag(Buffer& out);
+  Result<void> rewrite_typed(std::string_view text, Buffer& out, ReadOptions options);
   Result<void> write(const AnyRef& value, bool as_message, Buffer& out);
   [[nodiscard]] Result<const Type*> type_for(std::string_view text, const std::optional<std::string>& name) const;
   /// The class of a document that names none. It may be null.
@@ -79,6 +84,8 @@ class Documents {
 
   DocumentRules rules_;
   std::unique_ptr<Registry> registry_;
+  /// For want of a schema. The global registry has the demo's classes.
+  Registry no_classes_;
   ReadOptions options_;
   SchemaRoot schema_root_;
   const Type* root_ = nullptr;

@@ -4,6 +4,8 @@
 #include <system_error>
 #include <utility>
 
+#include <waybill/codec/json_text.hpp>
+
 #include "output/excerpt.hpp"
 #include "system.hpp"
 #include "text/lines.hpp"
@@ -139,12 +141,22 @@ Result<void> Feed::prepare(std::string_view text) {
 
 // Unreal reads only defaults from the wrong form, and says nothing.
 void Feed::check_envelope() {
+  if (rules_.schema.empty() && !rules_.tag.empty()) return check_tag();
   if (!rules_.schema.empty() || rules_.envelope.value_or(Envelope::automatic) == Envelope::automatic) return;
   const bool wanted = rules_.envelope == Envelope::always;
   if (documents_->class_name(message_.view()).has_value() == wanted) return;
   warnings_.show({ErrorCode::unknown_class,
                   wanted ? "this is sent with no envelope, despite envelope=always; name its class with --type"
                          : "this is sent in its envelope, despite envelope=never; only --schema takes one off",
+                  place_});
+}
+
+void Feed::check_tag() {
+  if (!rules_.type.empty()) return;
+  const std::string_view message = message_.view();
+  if (documents_->class_name(message) && !has_envelope(message, {.strict = true, .tag = rules_.tag})) return;
+  warnings_.show({ErrorCode::unknown_class,
+                  concat("this is sent without the tag ", in_quotes(rules_.tag), "; name its class with --type"),
                   place_});
 }
 

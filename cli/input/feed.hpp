@@ -50,6 +50,7 @@ class Feed {
   Result<std::optional<Piece>> next_piece();
   Result<void> prepare(std::string_view text);
   void check_envelope();
+  void check_tag();
   Result<void> keep_for_repeats();
   Result<std::optional<std::string_view>> next_repeat();
 

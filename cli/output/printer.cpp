@@ -127,7 +127,8 @@ bool Printer::is_wanted(std::string_view json) {
 
   // Until something is printed, the filter may be the reason for the silence.
   const std::optional<std::string> name = documents_->class_name(json);
-  const std::string kind = name ? concat("of the class ", in_quotes(*name)) : "with no envelope to name their class";
+  const std::string kind =
+      name ? concat("of the class ", in_quotes(*name)) : "with no envelope or tag to name their class";
   if (other_classes_.insert(kind).second) note(concat("passing over messages ", kind));
   return false;
 }
@@ -138,7 +139,7 @@ void Printer::name_settings(const Delivery& delivery) {
   last_peer_ = delivery.peer().id();
   last_frame_ = frame;
   if (frame.empty() || frame == "auto") return;
-  const std::string_view box = documents_->class_name(delivery.text()) ? "Dynamic Object" : "Object";
+  const std::string_view box = has_envelope(delivery.text()) ? "Dynamic Object" : "Object";
   if (settings_named_.size() >= most_warnings || !settings_named_.insert(concat(frame, box)).second) return;
   note(concat("peer ", delivery.peer().address(), " uses frame=", frame, ". In ObjectDeliverer that is:"));
   note(concat("  Packet Rule:  ", plugin_packet_rule(frame)));

@@ -1,4 +1,4 @@
-// What links and the command line need of the codec, beyond the public calls. A shared build exports only the part
+// What links and codec/dynamic need of the codec, beyond the public calls. A shared build exports only the part
 // that links need.
 #pragma once
 
@@ -40,9 +40,6 @@ WAYBILL_API Result<void> read_message(std::string_view text, detail::Reference o
 
 /// The same, into a new object of the class `type`.
 WAYBILL_API Result<Object> read_message(std::string_view text, const Type& type, const ReadOptions& options);
-
-/// Whether `text` names its class, and does not merely have fields of the class `type` that look so.
-bool is_envelope(std::string_view text, const Type& type, const ReadOptions& options);
 
 /// Whether `text` is no array as deep as `list` is, so that as JSON Lines each value is one of its elements.
 bool holds_elements_of(std::string_view text, const Type& list);

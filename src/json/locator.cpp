@@ -22,8 +22,8 @@ std::string step_for(std::string_view quoted) {
 
 }  // namespace
 
-Locator::Locator(const char* origin, const char* begin, const char* end, std::vector<const char*> hidden)
-    : counted_(origin), followed_(begin), end_(end), hidden_(std::move(hidden)) {
+Locator::Locator(const char* begin, const char* end, std::vector<const char*> hidden)
+    : counted_(begin), followed_(begin), end_(end), hidden_(std::move(hidden)) {
   std::ranges::sort(hidden_);
 }
 

@@ -15,9 +15,8 @@ namespace waybill::json {
 /// be valid as far as it has been read. All the positions together cost one pass.
 class Locator {
  public:
-  /// Lines count from `origin`, and the JSON lies in [begin, end). The keys of the `hidden` values are left out of
-  /// paths.
-  Locator(const char* origin, const char* begin, const char* end, std::vector<const char*> hidden);
+  /// The keys of the `hidden` values are left out of paths.
+  Locator(const char* begin, const char* end, std::vector<const char*> hidden);
 
   /// Positions must not decrease from one call to the next.
   Place place_of(const char* position);

@@ -200,8 +200,6 @@ class Reader {
     std::unordered_map<const char*, const char*> ends;
     std::string scratch;
     std::string decoded;
-    /// Where lines count from, if not `begin_`.
-    const char* origin = nullptr;
   };
   struct RareDeleter {
     void operator()(Rare* rare) const noexcept;

@@ -195,14 +195,14 @@ void Reader::forget_warnings() noexcept {
 
 Error Reader::error() const {
   if (rare_->placed_fault) return *rare_->placed_fault;
-  Locator locator(rare_->origin != nullptr ? rare_->origin : begin_, begin_, end_, rare_->hidden);
+  Locator locator(begin_, end_, rare_->hidden);
   return placed(locator, rare_->fault, {});
 }
 
 void Reader::add_warnings_to(std::vector<Error>& warnings, std::string_view source) const {
   if (!rare_) return;
   std::ranges::stable_sort(rare_->warnings, {}, &Note::at);
-  Locator locator(rare_->origin != nullptr ? rare_->origin : begin_, begin_, end_, rare_->hidden);
+  Locator locator(begin_, end_, rare_->hidden);
   for (const Note& note : rare_->warnings) warnings.push_back(placed(locator, note, source));
   if (rare_->warnings_dropped == 0) return;
   warnings.emplace_back(ErrorCode::limit, concat("and ", rare_->warnings_dropped, " more warnings"),

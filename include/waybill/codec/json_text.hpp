@@ -19,9 +19,12 @@ WAYBILL_API Result<void> check_json(std::string_view text, const ReadOptions& op
 /// their digits. The view lasts until `out` changes.
 WAYBILL_API Result<std::string_view> compact_json(std::string_view text, Buffer& out, const ReadOptions& options = {});
 
-/// The class that a message names in its envelope, or under the options' tag. Nothing for any other text, valid or not.
-/// Given the class that you expect, it does not take fields of that class for an envelope.
+/// The class that a message names: in its envelope, or under a tag of the options or of a class. Nothing for any other
+/// text, valid or not. Given the class that you expect, it does not take fields of that class for an envelope.
 WAYBILL_API std::optional<std::string> message_class(std::string_view text, const ReadOptions& options = {},
                                                      const Type* expected = nullptr);
+
+/// Whether the text is an envelope around an object. With `strict`, its keys must be spelt `Type` and `Body`.
+WAYBILL_API bool has_envelope(std::string_view text, const ReadOptions& options = {}, const Type* expected = nullptr);
 
 }  // namespace waybill

@@ -109,11 +109,6 @@ Result<Object> codec::read_message(std::string_view text, const Type& type, cons
   return object;
 }
 
-bool codec::is_envelope(std::string_view text, const Type& type, const ReadOptions& options) {
-  Decoder decoder(options);
-  return name_in(decoder, text, {&type}).has_value();
-}
-
 bool codec::holds_elements_of(std::string_view text, const Type& list) {
   json::Reader reader(false);
   const char* at = reader.start(text);

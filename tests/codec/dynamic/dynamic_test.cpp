@@ -121,7 +121,13 @@ TEST(JsonText, IsCheckedCompactedAndNamedWithNoClass) {
   EXPECT_TRUE(fails(check_json("[1,]", {.strict = true}), ErrorCode::syntax, {"1:4", "trailing comma"}));
   EXPECT_EQ(message_class(R"({"Body":{},"Type":"Pose"})"), "Pose");
   EXPECT_EQ(message_class(R"({"Pose":{}})"), std::nullopt);
-  EXPECT_EQ(message_class(R"({"type":"mail","body":{}})", {}, &type_of<Mail>()), std::nullopt);
+  const std::string_view mail = R"({"type":"mail","body":{}})";
+  EXPECT_EQ(message_class(mail, {}, &type_of<Mail>()), std::nullopt);
+  EXPECT_TRUE(has_envelope(mail));
+  EXPECT_FALSE(has_envelope(mail, {.strict = true}));
+  EXPECT_FALSE(has_envelope(mail, {.tag = "type"}));
+  EXPECT_EQ(message_class(R"({"a":1,"op":"Go"})", {.tag = "op"}), "Go");
+  EXPECT_FALSE(has_envelope(R"({"Type":"Pose","Body":{},"more":1})"));
 }
 
 class NamedFiles : public testing::Test {
@@ -142,6 +148,8 @@ TEST_F(NamedFiles, JsonLinesHaveALineForEachElement) {
   EXPECT_EQ(saved(std::vector<Joint>{{1}, {2}}), "{\"angle\":1}\n{\"angle\":2}\n");
   EXPECT_EQ(saved(std::vector<Joint>{{1}}, "A.NDJSON", {.line_ending = LineEnding::crlf}), "{\"angle\":1}\r\n");
   EXPECT_EQ(saved(std::vector<Joint>{}), "");
+  EXPECT_EQ(saved(Rows{{1, 2}, {3}}), "[1,2]\n[3]\n");
+  EXPECT_EQ(load<Rows>(folder / "a.jsonl", {.strict = true}).value().size(), 2U);
   EXPECT_EQ(saved(Rows{{1, 2}}), "[1,2]\n");
   EXPECT_EQ(saved(Rows{{}, {3}}), "[]\n[3]\n");
   EXPECT_EQ(saved(Value::array({"a,\"]", Value::array({1, 2}), nullptr})), "\"a,\\\"]\"\n[1,2]\nnull\n");
