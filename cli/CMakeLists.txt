@@ -14,7 +14,7 @@ add_executable(waybill_cli
   commands/schema.cpp
   commands/schema_unreal.cpp
   commands/send.cpp
-  input/documents.cpp input/feed.cpp input/input.cpp input/schemas.cpp input/splitter.cpp input/text_source.cpp
+  input/documents.cpp input/feed.cpp input/input.cpp input/schemas.cpp input/splitter.cpp input/text_source.cpp input/values.cpp
   output/console.cpp output/display.cpp output/excerpt.cpp output/outlet.cpp output/printer.cpp output/watch.cpp)
 target_include_directories(waybill_cli PRIVATE .)
 waybill_configure(waybill_cli)

@@ -127,7 +127,8 @@ Command convert_command(const Common& common) {
       "[FILE]",
       "check a JSON document and write it clean",
       "Reads one document as people save it: in UTF-8 or UTF-16, with comments, trailing commas or a Markdown "
-      "fence. Writes plain JSON in UTF-8. Without a schema, every key and the text of every number stay as they are.",
+      "fence, or as CBOR. Writes plain JSON in UTF-8, or what the name of the output asks for: .jsonl, .cbor, .gz or "
+      ".zst. Without a schema, every key and the text of every number stay as they are.",
       {common.output,
        common.pretty,
        common.compact,
@@ -225,6 +226,7 @@ Command inspect_command(const Common& common) {
           "Serves a page to this machine alone, and prints its URL. The page lists, plots, sends and saves messages.",
           {{"--port", "N", &A::port, "serve the page on this port (default: any free one)", "", {}, 0, 65535},
            {"--schema", "FILE", &A::schema, "offer a form for each class of this JSON Schema"},
+           common.tag,
            common.link,
            common.color,
            common.quiet},

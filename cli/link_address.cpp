@@ -82,7 +82,7 @@ void LinkAddress::prefer(std::string_view key, std::string_view value) {
 }
 
 void LinkAddress::prefer_recognition() {
-  if (is_among(family(), {"tcp", "tls", "unix", "udp"})) prefer("frame", "auto");
+  if (is_among(family(), {"tcp", "tls", "unix", "udp"}) && !is_cbor()) prefer("frame", "auto");
 }
 
 void LinkAddress::prefer_small_queue() {
@@ -114,6 +114,7 @@ Result<DocumentRules> LinkAddress::rules(const Arguments& arguments, DocumentRul
       .schema = arguments.schema,
       .type = arguments.type.empty() ? std::string(option("type")) : arguments.type,
       .tag = std::string(option("tag")),
+      .cbor = use == DocumentRules::Use::outgoing && is_cbor(),
       .strict = parse_flag(option("strict")).value_or(false) || arguments.strict,
       .max_depth = static_cast<std::size_t>(parse_count(option("max_depth")).value_or(limits::max_depth))};
   if (use == DocumentRules::Use::outgoing) choose_style(rules, option("envelope"), option("naming"), option("dialect"));

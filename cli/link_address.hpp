@@ -43,6 +43,7 @@ class LinkAddress {
     return parts_.option(name).value_or("");
   }
   [[nodiscard]] bool is(std::string_view scheme) const noexcept { return parts_.scheme() == scheme; }
+  [[nodiscard]] bool is_cbor() const noexcept { return option("format") == "cbor"; }
   [[nodiscard]] bool listens() const noexcept { return parts_.scheme().ends_with("-listen"); }
   /// Whether a message that this link takes is one that the others of its NATS group do not get.
   [[nodiscard]] bool joins_group() const { return is("nats") && parts_.option("queue"); }

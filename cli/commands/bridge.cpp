@@ -6,11 +6,13 @@
 #include <filesystem>
 #include <thread>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/json_text.hpp>
 
 #include <waybill/recording/recording.hpp>
 
 #include "commands/commands.hpp"
+#include "input/input.hpp"
 #include "output/outlet.hpp"
 #include "output/watch.hpp"
 #include "recordings.hpp"
@@ -59,6 +61,7 @@ class Direction {
         over_(&over),
         from_group_(from.address.joins_durable_group()),
         adds_nul_(parse_flag(to.address.option("nul")).value_or(false)),
+        wants_json_(to.address.option("format") == "json" || to.address.option("dialect") == "unreal"),
         watch_(from.link, from.address, concat(from.link.address(), ": ")) {
     if (from_group_) return;
     from.link.on_message([this](const Delivery& delivery) {
@@ -151,9 +154,17 @@ class Direction {
     return false;
   }
 
-  // Only JSON gains or loses a NUL.
+  // Only JSON gains or loses a NUL. A message changes its format only where the address asks for the other.
   Result<void> send(std::string_view message) {
     const std::string_view text = without_trailing_nuls(message);
+    if (to_->address.is_cbor() && is_json(text)) {
+      const auto cbor = json_to_cbor(text, converted_);
+      return cbor ? to_->link.send_bytes(*cbor) : cbor.error();
+    }
+    if (wants_json_ && is_cbor_file(as_byte_span(message))) {
+      const auto json = cbor_to_json(as_byte_span(message), converted_);
+      return json ? to_->link.send_json(*json) : json.error();
+    }
     if ((adds_nul_ || text.size() != message.size()) && is_json(text)) return to_->link.send_text(text);
     return to_->link.forward(message);
   }
@@ -233,6 +244,8 @@ class Direction {
   std::atomic<bool>* over_;
   bool from_group_;
   bool adds_nul_;
+  bool wants_json_;
+  Buffer converted_;
   Watch watch_;
   std::vector<std::pair<RecordedTime, std::string>> waiting_;
   bool joined_ = false;

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/json_text.hpp>
 
 #include "commands/commands.hpp"
@@ -28,6 +29,7 @@ class Conversion {
   Conversion(Documents& documents, const DocumentRules& rules, std::string_view text, Buffer& out)
       : documents_(&documents),
         checking_{.strict = rules.strict, .max_depth = rules.max_depth},
+        writes_cbor_(rules.cbor),
         text_(text),
         out_(&out) {}
 
@@ -35,6 +37,21 @@ class Conversion {
     if (!documents_->takes_rows() || shape() != Shape::table) return documents_->rewrite(text_, *out_, warnings_);
     const Result<void> valid = check_json(text_, checking_);
     return valid ? rows(true) : valid;
+  }
+
+  /// The text is CBOR. Its rows are read from its JSON, whose lines and columns would mean nothing to the user.
+  Result<void> cbor_document() {
+    const std::string_view cbor = text_;
+    const Result<std::string_view> json = documents_->as_json(cbor, as_json_);
+    if (!json) return json.error();
+    text_ = *json;
+    const bool by_rows = documents_->takes_rows() && shape() == Shape::table;
+    const Result<void> done = by_rows ? rows(true) : documents_->rewrite(text_, *out_, warnings_, cbor);
+    const auto without_line = [](const Error& error) {
+      return Error(error.code(), error.reason(), {.path = error.path()});
+    };
+    for (Error& warning : warnings_) warning = without_line(warning);
+    return done ? done : without_line(done.error());
   }
 
   /// A file that is only named for lines may hold the whole list as one array, as it may for `load`.
@@ -73,12 +90,13 @@ class Conversion {
     TextInMemory source(text_);
     Splitter splitter(source, checking_.strict ? Splitter::Mode::strict_json : Splitter::Mode::json,
                       std::numeric_limits<std::size_t>::max(), in_array);
-    out_->append("[");
+    // In CBOR these open and close an array of no stated length.
+    out_->append(writes_cbor_ ? "\x9F" : "[");
     for (std::size_t index = 0;; ++index) {
       const Result<std::optional<Piece>> next = splitter.next();
       if (!next) return next.error();
       if (!*next) break;
-      if (index != 0) out_->append(",");
+      if (index != 0 && !writes_cbor_) out_->append(",");
       const auto in_file = [&, row = **next](const Error& error) {
         return placed_in_whole(
             error, {.line = row.line, .column = row.column, .path = in_array ? concat('[', index, ']') : ""});
@@ -90,12 +108,14 @@ class Conversion {
       }
       if (!done) return in_file(done.error());
     }
-    out_->append("]");
+    out_->append(writes_cbor_ ? "\xFF" : "]");
     return {};
   }
 
   Documents* documents_;
   ReadOptions checking_;
+  bool writes_cbor_;
+  Buffer as_json_;
   std::string_view text_;
   Buffer* out_;
   std::vector<Error> warnings_;
@@ -142,9 +162,13 @@ Exit run_convert(const Arguments& arguments) {
   DocumentRules rules{.schema = arguments.schema,
                       .type = arguments.type,
                       .tag = arguments.tag,
+                      .cbor = is_named_for_cbor(path_from_utf8(arguments.output)),
                       .strict = arguments.strict,
                       .max_depth = static_cast<std::size_t>(arguments.max_depth.value_or(limits::max_depth))};
   choose_style(rules, arguments.envelope, arguments.naming, arguments.dialect);
+  if (rules.cbor && rules.dialect == Dialect::unreal) {
+    return fail({ErrorCode::invalid_argument, "--dialect unreal is a form of JSON, but the output is named for CBOR"});
+  }
   Documents documents(rules);
   if (const Exit prepared = documents.prepare(); prepared != Exit::done) return prepared;
 
@@ -160,14 +184,18 @@ Exit run_convert(const Arguments& arguments) {
   Buffer out;
   Conversion conversion(documents, rules, text.view(), out);
   const bool lines = arguments.lines || is_named_for_lines(path_from_utf8(name));
-  const Result<void> rewritten = lines ? conversion.lines(!arguments.lines) : conversion.document();
+  const bool is_cbor = is_cbor_file(as_byte_span(text.view()), path_from_utf8(name));
+  const Result<void> rewritten = is_cbor ? conversion.cbor_document()
+                                 : lines ? conversion.lines(!arguments.lines)
+                                         : conversion.document();
   for (const Error& warning : conversion.warnings()) warn(warning.in(input_name(name)).message());
   if (!rewritten) {
     report(with_advice(rewritten.error()).in(input_name(name)), excerpt_of(text.view(), rewritten.error().place()));
     return Exit::failed;
   }
-  if (trimmed(text.view()).empty()) warn(concat(input_name(name), ": the file is empty"));
+  if (!is_cbor && trimmed(text.view()).empty()) warn(concat(input_name(name), ": the file is empty"));
   text = Buffer();
+  if (rules.cbor) return print_last(out.view(), arguments.output);
   return is_named_for_lines(path_from_utf8(arguments.output)) ? write_lines(out, arguments)
                                                               : write_document(out, arguments);
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <deque>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/convert.hpp>
 #include <waybill/schema/tools.hpp>
 
@@ -9,7 +10,7 @@
 #include "input/documents.hpp"
 #include "input/input.hpp"
 #include "input/schemas.hpp"
-#include "input/splitter.hpp"
+#include "input/values.hpp"
 #include "output/console.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
@@ -30,21 +31,22 @@ std::string name_for_samples(const Arguments& arguments) {
   return is_telling ? type_name(file.substr(0, file.find('.'))) : "Message";
 }
 
-/// Adds each JSON value of the file, and counts it.
+/// Adds each value of the file, and counts it.
 Exit add_samples(const std::string& name, const Arguments& arguments, SchemaInference& inference,
                  std::uint64_t& count) {
   Input input(name, [] { return Result<void>(); });
   const auto most = static_cast<std::size_t>(arguments.max_file.value_or(limits::max_file));
-  Splitter splitter(input, Splitter::Mode::json, most);
+  InputValues values(input, Splitter::Mode::json, most);
   Throttle throttle;
   for (;;) {
-    const Result<std::optional<Piece>> next = splitter.next();
+    const Result<std::optional<Piece>> next = values.next();
     if (!next) return fail(next.error().in(input_name(name)));
     if (!*next) return Exit::done;
     const Piece& piece = **next;
     const Place start{input_name(name), piece.line, piece.column};
     std::vector<Error> warnings;
-    const Result<Value> sample = from_json<Value>(piece.text, {.warnings = &warnings});
+    const Result<Value> sample = values.are_cbor() ? from_cbor<Value>(as_byte_span(piece.text), {.warnings = &warnings})
+                                                   : from_json<Value>(piece.text, {.warnings = &warnings});
     if (!sample) {
       return fail(placed_in_whole(sample.error(), start), excerpt_of(piece.text, sample.error().place(), piece.line));
     }

@@ -75,6 +75,7 @@ class Sender {
       : arguments_(&arguments),
         feed_(&feed),
         link_(&link),
+        sends_bytes_(arguments.hex || (address.is_cbor() && !arguments.text)),
         listens_(address.listens()),
         chose_overflow_(address.parts().option("overflow").has_value()),
         records_(address.is("record")),
@@ -149,7 +150,7 @@ class Sender {
   }
 
   Result<void> send(std::string_view message) {
-    Result<void> sent = arguments_->hex    ? link_->send_bytes(std::as_bytes(std::span(message)))
+    Result<void> sent = sends_bytes_       ? link_->send_bytes(std::as_bytes(std::span(message)))
                         : arguments_->text ? link_->send_text(message)
                                            : link_->send_json(message);
     if (sent) {
@@ -232,6 +233,7 @@ class Sender {
   const Arguments* arguments_;
   Feed* feed_;
   Link* link_;
+  bool sends_bytes_;
   bool listens_;
   bool chose_overflow_;
   bool records_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/json_text.hpp>
 
 #include "input/input.hpp"
@@ -93,10 +94,39 @@ Exit Documents::prepare() {
   return Exit::done;
 }
 
-Result<void> Documents::rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings) {
+Result<void> Documents::rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings,
+                                std::string_view cbor) {
   ReadOptions options = options_;
   options.warnings = &warnings;
-  return registry_ ? rewrite_typed(text, out, options) : rewrite_verbatim(text, out, options);
+  if (registry_) return rewrite_typed(text, cbor, out, options);
+  return rules_.cbor ? rewrite_as_cbor(text, cbor, out, options) : rewrite_verbatim(text, out, options);
+}
+
+Result<std::string_view> Documents::as_json(std::string_view cbor, Buffer& room) const {
+  return cbor_to_json(as_byte_span(cbor), room, options_);
+}
+
+Result<void> Documents::rewrite_as_cbor(std::string_view text, std::string_view cbor, Buffer& out,
+                                        const ReadOptions& options) {
+  Buffer json;
+  if (const Result<void> rewritten = rewrite_verbatim(text, json, options); !rewritten) return rewritten;
+  if (cbor.empty()) {
+    if (const auto written = json_to_cbor(json.view(), written_, options_); !written) return written.error();
+    return move_written_to(out), Result<void>();
+  }
+  // The JSON has only shown whether a name is to be added, since it would turn byte strings into text.
+  if (json.view() == text) return out.append(cbor), Result<void>();
+  Result<Value> body = from_cbor<Value>(as_byte_span(cbor), {.max_depth = rules_.max_depth});
+  if (!body) return body.error();
+  Value named;
+  named[rules_.tag.empty() ? "Type" : rules_.tag] = rules_.type;
+  if (rules_.tag.empty()) {
+    named["Body"] = std::move(*body);
+  } else {
+    for (auto [key, value] : body->members()) named[key] = std::move(value);
+  }
+  if (const auto written = to_cbor(named, written_, {.max_depth = rules_.max_depth}); !written) return written.error();
+  return move_written_to(out), Result<void>();
 }
 
 Result<void> Documents::rewrite_elements(std::string_view lines, Buffer& out, std::vector<Error>& warnings) {
@@ -160,14 +190,15 @@ Result<void> Documents::add_tag(Buffer& out) {
   return {};
 }
 
-Result<void> Documents::rewrite_typed(std::string_view text, Buffer& out, ReadOptions options) {
+Result<void> Documents::rewrite_typed(std::string_view text, std::string_view cbor, Buffer& out, ReadOptions options) {
   const std::optional<std::string> name = class_name(text);
   const Result<const Type*> type = type_for(text, name);
   if (!type) return type.error();
   // What has no tag is of the class that is assumed.
   if (!name && (*type)->kind() == Type::Kind::record) options.tag = {};
-  const Result<AnyRef> value =
-      rules_.use == Use::incoming ? from_message(**type, text, options) : from_json(**type, text, options);
+  const Result<AnyRef> value = !cbor.empty()                 ? from_cbor(**type, as_byte_span(cbor), options)
+                               : rules_.use == Use::incoming ? from_message(**type, text, options)
+                                                             : from_json(**type, text, options);
   if (!value) return value.error();
   // What came in an envelope keeps it, and so its class's name.
   const bool came_in_one = name && (has_envelope(text, options_, assumed()) || has_class_name_key(text));
@@ -181,6 +212,11 @@ Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out)
                              .max_depth = rules_.max_depth,
                              .tag = rules_.tag,
                              .enums = rules_.enums};
+  if (rules_.cbor) {
+    const auto bytes = as_message ? to_cbor_message(value, written_, writing) : to_cbor(value, written_, writing);
+    if (!bytes) return bytes.error();
+    return move_written_to(out), Result<void>();
+  }
   const Result<std::string_view> text =
       as_message ? to_message(value, written_, writing) : to_json(value, written_, writing);
   if (!text) return text.error();

@@ -1,4 +1,4 @@
-// Turns JSON as it was written into compact JSON: verbatim, or through the classes of a schema.
+// Turns JSON as it was written, or CBOR, into compact JSON or CBOR: verbatim, or through the classes of a schema.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +29,7 @@ struct DocumentRules {
   std::string schema{};  ///< A file's name, or empty.
   std::string type{};
   std::string tag{};  ///< The key that names a document's class, in place of an envelope.
+  bool cbor = false;  ///< Whether to write CBOR, and not JSON.
   bool strict = false;
   std::size_t max_depth = limits::max_depth;
   std::optional<Envelope> envelope{};
@@ -52,8 +53,11 @@ class Documents {
   /// Loads the schema, if there is one, and reports what is wrong with it or with the rules' class.
   Exit prepare();
 
-  /// Appends the compact JSON to `out`. Errors and warnings have places in `text`, and no source.
-  Result<void> rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings);
+  /// Appends the document to `out`. Errors and warnings have places in `text`, and no source. For a document that
+  /// came as `cbor`, `text` is what `as_json` made of it.
+  Result<void> rewrite(std::string_view text, Buffer& out, std::vector<Error>& warnings, std::string_view cbor = {});
+  /// The view lies in `room`.
+  Result<std::string_view> as_json(std::string_view cbor, Buffer& room) const;
   /// The same for JSON Lines that are the elements of the schema's list.
   Result<void> rewrite_elements(std::string_view lines, Buffer& out, std::vector<Error>& warnings);
 
@@ -73,9 +77,10 @@ class Documents {
 
  private:
   Result<void> rewrite_verbatim(std::string_view text, Buffer& out, const ReadOptions& options);
+  Result<void> rewrite_as_cbor(std::string_view text, std::string_view cbor, Buffer& out, const ReadOptions& options);
   Result<void> add_envelope(Buffer& out);
   Result<void> add_tag(Buffer& out);
-  Result<void> rewrite_typed(std::string_view text, Buffer& out, ReadOptions options);
+  Result<void> rewrite_typed(std::string_view text, std::string_view cbor, Buffer& out, ReadOptions options);
   Result<void> write(const AnyRef& value, bool as_message, Buffer& out);
   [[nodiscard]] Result<const Type*> type_for(std::string_view text, const std::optional<std::string>& name) const;
   /// The class of a document that names none. It may be null.

@@ -97,12 +97,13 @@ Result<Message> Feed::next() {
 
 Result<std::optional<Piece>> Feed::next_piece() {
   for (;;) {
-    if (splitter_) {
-      Result<std::optional<Piece>> piece = splitter_->next();
-      if (!piece && piece.error().line() != 0) return piece.error().in(place_.source);
+    if (values_) {
+      Result<std::optional<Piece>> piece = values_->next();
+      if (!piece && (piece.error().line() != 0 || values_->are_cbor() || piece.error().code() == ErrorCode::limit))
+        return piece.error().in(place_.source);
       if (!piece || *piece) return piece;
       bytes_done_ += input_->bytes_read();
-      splitter_.reset();
+      values_.reset();
       input_.reset();
     }
     if (names_begun_ == names_.size()) return std::optional<Piece>();
@@ -112,8 +113,8 @@ Result<std::optional<Piece>> Feed::next_piece() {
       note(concat("Type ", lines ? "lines" : "JSON", " to send. End with ", end_of_input_key, "."));
     const Splitter::Mode json = rules_.strict ? Splitter::Mode::strict_json : Splitter::Mode::json;
     // As text, a message may be longer than it is on the link: indented, or in hexadecimal.
-    splitter_.emplace(input_.emplace(name, keep_waiting_), lines ? Splitter::Mode::lines : json, 4 * max_message_,
-                      arguments_->each);
+    values_.emplace(input_.emplace(name, keep_waiting_), lines ? Splitter::Mode::lines : json, 4 * max_message_,
+                    arguments_->each);
     place_.source = input_name(name);
   }
 }
@@ -123,14 +124,14 @@ Result<void> Feed::prepare(std::string_view text) {
   if (arguments_->hex) return append_hex(text, message_);
   if (arguments_->text) return append_text(text, message_);
   std::vector<Error> warnings;
-  const Result<void> rewritten = documents_->rewrite(text, message_, warnings);
+  const Result<void> rewritten = rewrite(text, warnings);
   for (const Error& warning : warnings) warnings_.show(placed_in_whole(warning, place_));
   if (rewritten) {
     check_envelope();
     return {};
   }
   const Error& error = rewritten.error();
-  const bool is_prose = error.code() == ErrorCode::syntax && is_letter(text.front());
+  const bool is_prose = error.code() == ErrorCode::syntax && !values_->are_cbor() && is_letter(text.front());
   std::string advice = is_prose ? "; to send lines of text, add --text" : "";
   // A value that is never closed takes in the lines after it, so the fault shows far from its cause.
   if (error.code() == ErrorCode::syntax && error.line() > 1) {
@@ -139,8 +140,15 @@ Result<void> Feed::prepare(std::string_view text) {
   return Error(error.code(), error.reason() + advice, error.place());
 }
 
+Result<void> Feed::rewrite(std::string_view piece, std::vector<Error>& warnings) {
+  if (!values_->are_cbor()) return documents_->rewrite(piece, message_, warnings);
+  const Result<std::string_view> json = documents_->as_json(piece, as_json_);
+  return json ? documents_->rewrite(*json, message_, warnings, piece) : json.error();
+}
+
 // Unreal reads only defaults from the wrong form, and says nothing.
 void Feed::check_envelope() {
+  if (rules_.cbor) return;
   if (rules_.schema.empty() && !rules_.tag.empty()) return check_tag();
   if (!rules_.schema.empty() || rules_.envelope.value_or(Envelope::automatic) == Envelope::automatic) return;
   const bool wanted = rules_.envelope == Envelope::always;
@@ -195,7 +203,7 @@ std::optional<double> Feed::fraction() const {
   if (pass_ > 1) return static_cast<double>(given_) / static_cast<double>(first_pass_messages_) / passes;
   if (total_bytes_.value_or(0) == 0) return std::nullopt;
   const std::uint64_t read = bytes_done_ + (input_ ? input_->bytes_read() : 0);
-  const std::uint64_t unused = std::min<std::uint64_t>(read, splitter_ ? splitter_->bytes_held() : 0);
+  const std::uint64_t unused = std::min<std::uint64_t>(read, values_ ? values_->bytes_held() : 0);
   return static_cast<double>(read - unused) / static_cast<double>(*total_bytes_) / passes;
 }
 

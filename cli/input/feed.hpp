@@ -11,7 +11,7 @@
 
 #include "input/documents.hpp"
 #include "input/input.hpp"
-#include "input/splitter.hpp"
+#include "input/values.hpp"
 #include "output/printer.hpp"
 
 namespace waybill::cli {
@@ -49,6 +49,7 @@ class Feed {
 
   Result<std::optional<Piece>> next_piece();
   Result<void> prepare(std::string_view text);
+  Result<void> rewrite(std::string_view piece, std::vector<Error>& warnings);
   void check_envelope();
   void check_tag();
   Result<void> keep_for_repeats();
@@ -62,9 +63,10 @@ class Feed {
   std::vector<std::string> names_;
   std::size_t names_begun_ = 0;
   std::optional<Input> input_;
-  std::optional<Splitter> splitter_;
+  std::optional<InputValues> values_;
   Place place_;
   Buffer message_;
+  Buffer as_json_;
   Warnings warnings_;
   Throttle throttle_;
   /// The first pass's messages, so that standard input can be repeated too, and nothing is parsed twice.

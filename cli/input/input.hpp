@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <waybill/core/buffer.hpp>
 #include <waybill/core/files.hpp>
@@ -15,6 +17,14 @@
 #include "input/text_source.hpp"
 
 namespace waybill::cli {
+
+inline std::span<const std::byte> as_byte_span(std::string_view bytes) { return std::as_bytes(std::span(bytes)); }
+
+/// Whether the first byte is that of a CBOR array, map or tag. No JSON starts so.
+constexpr bool may_be_cbor(std::string_view bytes) noexcept {
+  const unsigned first = bytes.empty() ? 0U : static_cast<unsigned char>(bytes.front());
+  return (first >= 0x80 && first <= 0xBF) || first == 0xD8 || first == 0xD9;
+}
 
 /// As errors call it.
 std::string input_name(std::string_view name);
@@ -32,7 +42,12 @@ class Input final : public TextSource {
   Input& operator=(const Input&) = delete;
   ~Input() override;
 
-  Result<std::string_view> read_bytes() override { return unpacker_.read(); }
+  Result<std::string_view> read_bytes() override {
+    return put_back_.empty() ? unpacker_.read() : std::exchange(put_back_, {});
+  }
+  /// `bytes` are read again next, and must last until then.
+  void put_back(std::string_view bytes) noexcept { put_back_ = bytes; }
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
   /// Of the file itself, before any unpacking.
   [[nodiscard]] std::uint64_t bytes_read() const noexcept { return bytes_read_; }
 
@@ -45,6 +60,7 @@ class Input final : public TextSource {
   bool ended_ = false;
   std::uint64_t bytes_read_ = 0;
   std::string chunk_;
+  std::string_view put_back_;
   Unpacker unpacker_;
 };
 

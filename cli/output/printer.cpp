@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <waybill/codec/cbor.hpp>
 #include <waybill/codec/json_text.hpp>
 #include <waybill/frame/advice.hpp>
 
+#include "input/input.hpp"
 #include "output/display.hpp"
 #include "output/excerpt.hpp"
 #include "system.hpp"
@@ -62,6 +64,7 @@ Printer::Printer(const Arguments& arguments, Documents& documents, Watch& watch,
       documents_(&documents),
       watch_(&watch),
       recognising_(address.parts().option("frame") == "auto"),
+      expects_cbor_(address.is_cbor()),
       pretty_(wants_pretty(arguments)),
       on_screen_(is_terminal(standard_output)) {}
 
@@ -94,7 +97,14 @@ void Printer::write_line(const Delivery& delivery, std::string_view line) {
 }
 
 bool Printer::write_json(const Delivery& delivery) {
-  const std::string_view json = delivery.text();
+  const bool is_cbor = expects_cbor_ ? may_be_cbor(bytes_of(delivery)) : is_cbor_file(delivery.bytes());
+  const std::string_view cbor = is_cbor ? bytes_of(delivery) : std::string_view();
+  const Result<std::string_view> shown = is_cbor ? documents_->as_json(cbor, as_json_) : delivery.text();
+  if (!shown) {
+    watch_->add_error(in_message(shown.error(), concat("peer ", delivery.peer().address(), ": message ", seen_)));
+    return false;
+  }
+  const std::string_view json = *shown;
   const bool wrapped = arguments_->time || arguments_->peer;
   // A message of another class need not fit the schema, but what is not JSON at all is still an error.
   if (!is_wanted(json) && check_json(json)) {
@@ -108,7 +118,7 @@ bool Printer::write_json(const Delivery& delivery) {
   if (wrapped) out_.append(R"("message":)");
 
   std::vector<Error> warnings;
-  const Result<void> rewritten = documents_->rewrite(json, out_, warnings);
+  const Result<void> rewritten = documents_->rewrite(json, out_, warnings, cbor);
   if (rewritten || rewritten.error().code() > ErrorCode::encoding) name_settings(delivery);
   for (const Error& warning : warnings) warnings_.show(in_message(warning, concat("message ", seen_)));
   if (!rewritten) {

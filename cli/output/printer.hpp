@@ -48,9 +48,11 @@ class Printer {
   Documents* documents_;
   Watch* watch_;
   bool recognising_;
+  bool expects_cbor_;
   bool pretty_;
   bool on_screen_;
   Buffer out_;
+  Buffer as_json_;
   Warnings warnings_;
   std::set<std::string> settings_named_;
   std::set<std::string> other_classes_;

@@ -18,6 +18,12 @@ bool is_foreign_to_json(std::string_view terminator) noexcept {
   return std::ranges::any_of(terminator, [](char c) { return is_control(c) || static_cast<unsigned char>(c) > 0xF4; });
 }
 
+/// Four bytes of size, of a short message of any kind or of a CBOR map of up to 64 MiB.
+bool has_size4_header(std::string_view bytes) noexcept {
+  const auto byte = [bytes](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
+  return bytes.starts_with(std::string_view("\0\0", 2)) || (bytes.size() > 4 && byte(0) < 4 && byte(4) >> 5 == 5);
+}
+
 }  // namespace
 
 std::string_view foreign_protocol(std::string_view bytes) noexcept {
@@ -103,7 +109,7 @@ Result<Cut> Recogniser::guess_header(std::string_view bytes, Framing::Search& se
 
 // A first message that is not JSON costs only itself, if it is plain where it ends. The guessing then starts again.
 Result<Cut> Recogniser::cut_stray_frame(std::string_view bytes, Framing::Search& search) {
-  const std::size_t width = width_.value_or(bytes.starts_with(std::string_view("\0\0", 2)) ? 4 : 0);
+  const std::size_t width = width_.value_or(has_size4_header(bytes) ? 4 : 0);
   if (width != 0) {
     if (bytes.size() < width) return Cut{};
     const std::size_t size = read_size_header(bytes.data(), width, false);

@@ -4,7 +4,7 @@ waybill_skip_optimising(read_file)
 target_link_libraries(read_file PRIVATE waybill::json)
 
 # The program is tested from outside, by peers that share no code with it.
-foreach(name IN ITEMS bridge call convert corpus log nats recordings recv schema send tags terminal usage)
+foreach(name IN ITEMS bridge call cbor convert corpus log nats recordings recv schema send tags terminal usage)
   add_test(NAME Cli.${name} COMMAND ${WAYBILL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(Cli.${name} PROPERTIES TIMEOUT 240 LABELS cli
     ENVIRONMENT "WAYBILL=$<TARGET_FILE:waybill_cli>;READ_FILE=$<TARGET_FILE:read_file>;WAYBILL_DATA_DIR=${WAYBILL_DATA_DIR}")

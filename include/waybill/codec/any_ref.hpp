@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -19,8 +20,8 @@ namespace detail {
 struct AnyRefAccess;
 }  // namespace detail
 
-/// Refers to a value of any `Type`, and stands for that value in `to_json`, `save`, `update_from_json`, `get_field`,
-/// `set_field`, a link's `send` and their like. Copies refer to the same value.
+/// Refers to a value of any `Type`, and stands for that value in `to_json`, `to_cbor`, `save`, `update_from_json`,
+/// `get_field`, `set_field`, a link's `send` and their like. Copies refer to the same value.
 ///
 /// A value that was created or read as an `AnyRef` lives as long as any `AnyRef` to it or to a part of it. The registry
 /// of a run-time class must outlive its objects. An `AnyRef` to a part is valid for as long as a C++ reference would
@@ -91,6 +92,8 @@ inline Reference reference_to<AnyRef>(const AnyRef& object) noexcept {
 
 /// These read a new value of `type`. For a class, it is of that class or of the descendant that the document names.
 WAYBILL_API Result<AnyRef> from_json(const Type& type, std::string_view text, const ReadOptions& options = {});
+WAYBILL_API Result<AnyRef> from_cbor(const Type& type, std::span<const std::byte> bytes,
+                                     const ReadOptions& options = {});
 WAYBILL_API Result<AnyRef> from_value(const Type& type, const Value& document, const ReadOptions& options = {});
 WAYBILL_API Result<AnyRef> load(const Type& type, const std::filesystem::path& path, const ReadOptions& options = {});
 /// A list, from the text of a `.jsonl` file, which may have one line or none.
@@ -101,5 +104,7 @@ WAYBILL_API Result<AnyRef> from_message(const Type& type, std::string_view text,
 /// Replaces the contents of `out` with the message that a link would send: a class has an envelope by default, and the
 /// Unreal dialect is ASCII. The view lasts until `out` changes.
 WAYBILL_API Result<std::string_view> to_message(const AnyRef& value, Buffer& out, const WriteOptions& options = {});
+WAYBILL_API Result<std::span<const std::byte>> to_cbor_message(const AnyRef& value, Buffer& out,
+                                                               const WriteOptions& options = {});
 
 }  // namespace waybill

@@ -1,6 +1,7 @@
 // Makes, reads and writes values of any type.
 #include <waybill/codec/any_ref.hpp>
 
+#include "codec/cbor/message.hpp"
 #include "codec/message.hpp"
 #include "reflect/family.hpp"
 #include "reflect/instances.hpp"
@@ -67,6 +68,13 @@ Result<AnyRef> from_json(const Type& type, std::string_view text, const ReadOpti
   return read_source(type, text, options, has_references(text));
 }
 
+Result<AnyRef> from_cbor(const Type& type, std::span<const std::byte> bytes, const ReadOptions& options) {
+  const std::string_view characters(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return read_owned(type, options, characters.find("$ref") != std::string_view::npos, [&](detail::Reference object) {
+    return detail::read_cbor(bytes, object, detail::Into::placed, options);
+  });
+}
+
 Result<AnyRef> from_value(const Type& type, const Value& document, const ReadOptions& options) {
   return read_source(type, &document, options);
 }
@@ -90,6 +98,13 @@ Result<std::string_view> to_message(const AnyRef& value, Buffer& out, const Writ
   const Result<void> written = codec::append_message(detail::reference_to(value), out, options);
   if (!written) return written.error();
   return out.view();
+}
+
+Result<std::span<const std::byte>> to_cbor_message(const AnyRef& value, Buffer& out, const WriteOptions& options) {
+  out.clear();
+  const Result<void> written = cbor::append_message(detail::reference_to(value), out, options);
+  if (!written) return written.error();
+  return std::as_bytes(std::span(out.view()));
 }
 
 }  // namespace waybill

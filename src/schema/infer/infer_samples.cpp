@@ -22,6 +22,7 @@ unsigned found_in(const Value& value) {
   if (value.is_bool()) return Seen::boolean;
   if (value == "NaN" || value == "Infinity" || value == "-Infinity") return Seen::non_finite;
   if (value.is_string()) return Seen::text;
+  if (value.kind() == Value::Kind::bytes) return Seen::bytes;
   if (detail::ValueStorage::is_numeral(value)) return Seen::untyped;
   // A bare nan or inf is written back as text.
   if (!value.is_integer()) return Seen::real | (std::isfinite(*value.get<double>()) ? 0U : Seen::non_finite);

@@ -20,6 +20,10 @@ bool add_scalars(unsigned found, Value& forms) {
   if (has(Seen::untyped) || (is_real && has(Seen::beyond_double)) || (has(Seen::beyond_int64) && has(Seen::negative))) {
     return false;
   }
+  if (has(Seen::bytes)) {
+    if (has(~unsigned{Seen::bytes | Seen::null})) return false;
+    forms.push_back(of_type("string"))["contentEncoding"] = "base64";
+  }
   if (has(Seen::boolean)) forms.push_back(of_type("boolean"));
   if (is_real && has(Seen::non_finite) && !has(Seen::text)) {
     forms.push_back(Value::object({{"type", Value::array({"number", "string"})}, {"pattern", non_finite_pattern}}));

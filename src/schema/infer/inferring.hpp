@@ -33,6 +33,7 @@ struct Seen {
     real = 1U << 8,
     /// What only a `Value` holds without loss.
     untyped = 1U << 9,
+    bytes = 1U << 10,
   };
   struct Key {
     std::string text;
