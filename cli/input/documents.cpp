@@ -158,7 +158,7 @@ Result<void> Documents::add_envelope(Buffer& out) {
     const std::string name = class_name(object).value_or("");
     if (same_class(name, rules_.type)) return move_written_to(out), Result<void>();
     // Data that has the keys `type` and `body` is common, so only the exact spelling is sure to be an envelope.
-    if (has_envelope(object, {.strict = true, .registry = &no_classes_, .max_depth = rules_.max_depth})) {
+    if (is_exact_envelope(object)) {
       return named_otherwise("an envelope", name, rules_.type);
     }
   }
@@ -181,7 +181,7 @@ Result<void> Documents::add_tag(Buffer& out) {
     if (!same_class(name, rules_.type)) return named_otherwise("a tag", name, rules_.type);
     return move_written_to(out), Result<void>();
   }
-  if (has_envelope(object, {.strict = true, .registry = &no_classes_, .max_depth = rules_.max_depth})) {
+  if (is_exact_envelope(object)) {
     return Error(ErrorCode::unknown_class, "this has an envelope, and only --schema can turn one into a tag");
   }
   out.append(std::string_view(*tagged).substr(0, tagged->size() - 1));
@@ -224,14 +224,20 @@ Result<void> Documents::write(const AnyRef& value, bool as_message, Buffer& out)
   return {};
 }
 
+bool Documents::is_exact_envelope(std::string_view text) const {
+  // Strict mode knows only the exact keys, but takes no comments, so it is given the text compacted.
+  Buffer room;
+  const Result<std::string_view> compact = compact_json(text, room, options_);
+  return compact && has_envelope(*compact, {.strict = true, .registry = &no_classes_, .max_depth = rules_.max_depth});
+}
+
 void Documents::move_written_to(Buffer& out) { out.empty() ? out.swap(written_) : out.append(written_.view()); }
 
 Result<const Type*> Documents::type_for(std::string_view text, const std::optional<std::string>& name) const {
   // On a link, --type is only for what has no envelope.
   const Type* const base = rules_.use == Use::incoming && name ? nullptr : declared_;
   // A root that is no class has its own say in what a tag means.
-  const bool root_decides =
-      name && root_ != nullptr && root_->kind() != Type::Kind::record && !is_spelt_as_envelope(text);
+  const bool root_decides = name && root_ != nullptr && root_->kind() != Type::Kind::record && !is_exact_envelope(text);
   if (name && base == nullptr && !root_decides) {
     if (Result<const Type*> named = registry_->find(*name)) return named;
     // Reading it then gives the same error, with its place.

@@ -85,6 +85,8 @@ class Documents {
   [[nodiscard]] Result<const Type*> type_for(std::string_view text, const std::optional<std::string>& name) const;
   /// The class of a document that names none. It may be null.
   [[nodiscard]] const Type* assumed() const noexcept { return declared_ != nullptr ? declared_ : root_; }
+  /// Whether its keys are spelt `Type` and `Body`.
+  [[nodiscard]] bool is_exact_envelope(std::string_view text) const;
   void move_written_to(Buffer& out);
 
   DocumentRules rules_;
