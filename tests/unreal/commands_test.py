@@ -125,6 +125,7 @@ class Commands(Case):
         tree = {"title": "Tree", "properties": {"children": {"type": "array", "items": {"$ref": "#"}}}}
         for given, options, status, reason in [(tree, [], 1, "an array or a map of itself"),
                                                ({"$defs": {"a.b": {"properties": {}}}}, [], 1, "x-unreal-name"),
+                                               ({"$defs": {"Object": {"properties": {}}}}, [], 1, "no UCLASS can be"),
                                                ({"Speed": 2}, [], 1, "schema infer"),
                                                (WORLD, ["--module", "a b"], 2, "module"),
                                                (WORLD, ["--class", "Jiont"], 1, "Joint")]:

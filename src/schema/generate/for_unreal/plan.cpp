@@ -130,7 +130,8 @@ class Planner {
       plan_.object_names.emplace(&owner, take_name('U', name, "Message"));
       return;
     }
-    if (name.empty() || !std::ranges::all_of(name, is_name_byte) || may_be_macro("U" + name)) {
+    if (!name.empty()) name[0] = to_upper(name[0]);
+    if (name.empty() || !is_unreal_identifier("U" + name)) {
       refusals_->add(*owner.node, concat("a message travels under its class's name, and no UCLASS can be called ",
                                          in_quotes(name), remedy));
     } else if (!taken_.insert(lowered(name)).second) {
@@ -139,7 +140,6 @@ class Planner {
       model_->document->warn(*owner.node, concat("the engine is likely to have a type called ", name,
                                                  ", and Unreal Header Tool refuses a second", remedy));
     }
-    if (!name.empty()) name[0] = to_upper(name[0]);
     plan_.object_names.emplace(&owner, *plan_.type_names.insert("U" + name).first);
   }
 
