@@ -43,7 +43,7 @@ Result<void> Reader::restart() {
 
 Result<Step> Reader::step(RecordedMessage& message) {
   if (over_) return Step::end;
-  const Result<Step> step = source_->step(message);
+  Result<Step> step = source_->step(message);
   if (!step || *step == Step::searching) return step;
   if (*step == Step::message) {
     const bool is_taken = filter_.takes(message.channel) && filter_.overlaps(message.time, message.time);

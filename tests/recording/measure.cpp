@@ -65,7 +65,8 @@ bool measure_seek(const std::string& path) {
   replay.run();
   const double share = (bytes_read() - before) / size;
   std::printf("The last second of %d s and %.2f GB: %d messages in %.0f ms, reading %.2f%% of the file\n",
-              millisecond / 1000, size / 1e9, count, (Clock::now() - started) / 1.0ms, 100 * share);
+              millisecond / 1000, size / 1e9, count,
+              std::chrono::duration<double, std::milli>(Clock::now() - started).count(), 100 * share);
   return count > 1000 && share < 0.01;
 }
 
@@ -75,7 +76,9 @@ void measure_delay(const char* label, const std::string& options, bool with_fram
   std::vector<double> delays;
   robot.on<Frame>([](const Frame& /*frame*/) {});
   robot.on<Pose>([&](const Pose& pose) {
-    delays.push_back((Clock::now().time_since_epoch() - Clock::duration(pose.SentAt)) / 1.0us);
+    delays.push_back(
+        std::chrono::duration<double, std::micro>(Clock::now().time_since_epoch() - Clock::duration(pose.SentAt))
+            .count());
     if (delays.size() == poses) robot.stop();
   });
   std::thread simulator([&, port = robot.port()] {

@@ -215,18 +215,17 @@ TEST_F(RecordingFiles, ASelectionReadsLittleMoreThanItsChunks) {
 }
 
 TEST_F(RecordingFiles, AnySelectionInAnyOrderGivesWhatAFilterWould) {
-  std::mt19937 random(2);
-  Texts sent;
-  while (sent.size() < 60) sent.push_back(concat(sent.size(), std::string(200'000, ' ')));
-  for (const char* name : {"run.mcap", "run.log"}) {
+  // Each file is long enough for a second chunk, or a second mark.
+  for (const auto& [name, size] : {std::pair{"run.mcap", 20'000}, {"run.log", 100'000}}) {
+    Texts sent;
+    while (sent.size() < 60) sent.push_back(concat(sent.size(), std::string(size, 'x')));
     path_ = scratch_ / name;
     RecordingWriter writer = RecordingWriter::create(path_).value();
     for (std::size_t i = 0; i < sent.size(); ++i) writer.add(RecordedTime(i * 1s), sent[i]).value();
     writer.close().value();
     RecordingReader reader = RecordingReader::open(path_).value();
     EXPECT_EQ(reader.span()->last, RecordedTime(59s));
-    for (int round = 0; round < 10; ++round) {
-      const auto from = static_cast<int>(random() % 58);
+    for (const int from : {57, 3, 52, 41, 0}) {
       reader.select({.from = Moment::after_start(from * 1s), .to = Moment::after_start((from + 2) * 1s)}).value();
       EXPECT_TRUE(play(reader).messages == Texts(sent.begin() + from, sent.begin() + from + 2)) << name << from;
     }

@@ -6,6 +6,7 @@ if(UNIX)
   endif()
 endif()
 waybill_add_test(transport SOURCES ${sources} LIBRARIES waybill::waybill)
+waybill_join_sources(transport_test)
 target_compile_definitions(transport_test PRIVATE
   WAYBILL_PYTHON="${WAYBILL_PYTHON}"
   WAYBILL_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/peers/"

@@ -27,7 +27,7 @@ Result<std::string_view> read_summary(InputFile& file, std::uint64_t max_file, s
   if (footer_offset - start > max_file) return "";
 
   const std::uint64_t checked_size = footer_offset - start + footer_size - sizeof checksum;
-  const Result<std::string_view> checked = file.peek_at(start, checked_size);
+  Result<std::string_view> checked = file.peek_at(start, checked_size);
   if (!checked) return checked;
   if (checksum != 0 && checksum != crc32_of(*checked)) return damaged_index("its checksum is wrong");
   return checked->substr(0, static_cast<std::size_t>(footer_offset - start));

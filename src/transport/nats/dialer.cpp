@@ -21,7 +21,7 @@ struct Dialer::State {
 Dialer::Dialer() : state_(std::make_shared<State>()) {}
 
 Result<std::shared_ptr<Client>> Dialer::dial(const Settings& settings, const Server& server) {
-  constexpr std::chrono::seconds limit{5};
+  constexpr std::chrono::seconds limit{4};
   constexpr int most_left_behind = 8;
   const Error stalled(ErrorCode::connection, concat("cannot connect to ", server.endpoint,
                                                     ": the handshake did not finish in ", time_text(limit)));
