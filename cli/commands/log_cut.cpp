@@ -1,13 +1,48 @@
+#include <set>
+
+#include <waybill/codec/cbor.hpp>
+#include <waybill/codec/json_text.hpp>
+
 #include "commands/commands.hpp"
 #include "input/recording.hpp"
 #include "output/console.hpp"
 #include "output/destination.hpp"
 #include "system.hpp"
+#include "text/bytes.hpp"
 #include "text/file_names.hpp"
 #include "text/text.hpp"
 
 namespace waybill::cli {
 namespace {
+
+/// The topics that a log would not give back, since it has only the messages' bytes to tell them by.
+class LostTopics {
+ public:
+  void add(const RecordedMessage& message) {
+    if (!topics_.contains(message.channel->topic) && !names_its_topic(message)) topics_.insert(message.channel->topic);
+  }
+
+  void report() const {
+    if (topics_.empty()) return;
+    warn(concat("left out the topic, class and schema of ", in_quotes(*topics_.begin()),
+                topics_.size() == 1 ? "" : concat(" and ", topics_.size() - 1, " more"),
+                ", since a log holds only the messages; a name that ends in .mcap would keep them"));
+  }
+
+ private:
+  bool names_its_topic(const RecordedMessage& message) {
+    const RecordedChannel& channel = *message.channel;
+    if (channel.class_name.empty()) return true;
+    if (channel.topic != concat(channel.sent ? "sent/" : "", channel.class_name)) return false;
+    const std::string_view text = channel.encoding == "cbor"
+                                      ? cbor_to_json(std::as_bytes(std::span(message.bytes)), json_).value_or("")
+                                      : without_trailing_nuls(message.bytes);
+    return message_class(text) == channel.class_name;
+  }
+
+  std::set<std::string> topics_;
+  Buffer json_;
+};
 
 Result<void> cut_recording(Recording& recording, const Arguments& arguments) {
   Destination destination(arguments.output);
@@ -25,17 +60,21 @@ Result<void> cut_recording(Recording& recording, const Arguments& arguments) {
   if (Result<void> selected = recording.select(Directions::both); !selected) return selected;
   // A log keeps no direction, and would play what was sent as if it had been received.
   const bool drops_sent = options.format == RecordingFormat::log && arguments.direction.empty();
+  const bool drops_channels =
+      options.format == RecordingFormat::log && recording.reader().facts().format == RecordingFormat::mcap;
 
   Result<RecordingWriter> writer = RecordingWriter::create(destination.path(), options);
   if (!writer) return writer.error();
   std::uint64_t count = 0;
   std::uint64_t dropped = 0;
+  LostTopics lost;
   while (const std::optional<RecordedMessage> message = recording.next()) {
     if (drops_sent && message->channel->sent) {
       ++dropped;
       continue;
     }
     if (Result<void> added = writer->add(*message); !added) return added;
+    if (drops_channels) lost.add(*message);
     ++count;
   }
   if (interrupted()) return Error(ErrorCode::closed, "interrupted");
@@ -43,6 +82,7 @@ Result<void> cut_recording(Recording& recording, const Arguments& arguments) {
   if (Result<void> closed = writer->close(); !closed) return closed;
   if (Result<void> kept = destination.keep(); !kept) return kept;
 
+  lost.report();
   if (dropped != 0) warn(concat("left out ", counted(dropped, "sent message"), "; --direction both would keep them"));
   if (const std::uint64_t others = recording.reader().facts().attachments; others != 0) {
     warn(concat("left out ", counted(others, "attachment or metadata record")));

@@ -1,6 +1,7 @@
 #include "output/csv.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <waybill/codec/convert.hpp>
 
@@ -13,7 +14,37 @@ bool has_only_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
-/// Whether a spreadsheet would run this text as a formula, or turn it into a number, a date or a truth value.
+/// Whether the word can be part of a number, or of a date or a time in English.
+bool goes_with_digits(std::string_view word, bool follows_digit) {
+  for (const std::string_view month : {"january", "february", "march", "april", "may", "june", "july", "august",
+                                       "september", "october", "november", "december"}) {
+    if (word.size() >= 3 && equal_ignoring_case(word, month.substr(0, word.size()))) return true;
+  }
+  const auto is = [&](std::string_view other) { return equal_ignoring_case(word, other); };
+  return is("e") || (follows_digit && (is("am") || is("pm") || is("a") || is("p")));
+}
+
+/// Such as `1e5`, `Jan 5`, `SEPT2`, `3 pm` or a price.
+bool is_like_number_or_date(std::string_view text) {
+  constexpr std::string_view marks = ".,:/-+%$() ";
+  // The euro, the pound and the yen.
+  constexpr std::array<std::string_view, 3> currencies{"\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"};
+  bool has_digit = false;
+  while (!text.empty()) {
+    auto size = static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter) - text.begin());
+    if (size != 0 && !goes_with_digits(text.substr(0, size), has_digit)) return false;
+    has_digit = has_digit || is_digit(text[0]);
+    if (is_digit(text[0]) || marks.find(text[0]) != std::string_view::npos) size = 1;
+    for (const std::string_view currency : currencies) {
+      if (text.starts_with(currency)) size = currency.size();
+    }
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return has_digit;
+}
+
+/// Whether a spreadsheet would run this text as a formula, or turn it into a number, a date, a truth value or an error.
 bool would_not_stay_text(std::string_view text) {
   if (text.starts_with('\t') || text.starts_with('\r') || text.starts_with('\'')) return true;
   text = trimmed(text);
@@ -22,9 +53,11 @@ bool would_not_stay_text(std::string_view text) {
        {"=", "+", "-", "@", "\xEF\xBC\x9D", "\xEF\xBC\x8B", "\xEF\xBC\x8D", "\xEF\xBC\xA0"}) {
     if (text.starts_with(start)) return true;
   }
-  const bool is_numeric = text.find_first_not_of("0123456789.,:/-+%$() eE") == std::string_view::npos &&
-                          std::ranges::any_of(text, is_digit);
-  return is_numeric || equal_ignoring_case(text, "true") || equal_ignoring_case(text, "false");
+  for (const std::string_view value : {"true", "false", "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!",
+                                       "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!"}) {
+    if (equal_ignoring_case(text, value)) return true;
+  }
+  return is_like_number_or_date(text);
 }
 
 void append_text(std::string& out, std::string_view text) {

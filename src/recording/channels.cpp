@@ -18,8 +18,10 @@ const char* const nul_key = "waybill.nul";
 constexpr std::size_t most_channels = 10'000;
 constexpr std::size_t longest_name = 1024;
 
+// An object that is cut short counts, so that it stays with its class and whoever reads that is told of it.
 bool looks_like_json(std::string_view text) {
   text = trimmed(text);
+  if (text.starts_with('{') && trimmed(text.substr(1)).starts_with('"')) return true;
   return (text.starts_with('{') && text.ends_with('}')) || (text.starts_with('[') && text.ends_with(']'));
 }
 

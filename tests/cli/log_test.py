@@ -105,8 +105,9 @@ class Log(Case):
                           ["1.5", "1", "2", "", "18446744073709551615", "", ""]])
 
     def test_exported_text_stays_text_in_a_spreadsheet(self):
-        risky = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1", "＝1", "007", "1-2", "1e5", "TRUE", "'quoted"]
-        plain = ["hello", 'a,"b"\nc', "2031-04-25T10:00:00Z", "é"]
+        risky = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1", "＝1", "007", "1-2", "1e5", "TRUE", "'quoted",
+                 "Jan 5", "SEPT2", "5-Mar", "3:30 PM", "€5", "#N/A"]
+        plain = ["hello", 'a,"b"\nc', "2031-04-25T10:00:00Z", "é", "May", "A1", "Mars 2", "#1"]
         self.file("a.log", recording(*[(0, envelope("A", **{"=Key": text, "N": -1})) for text in risky + plain]))
         expected = [["0", "'" + text, "-1"] for text in risky] + [["0", text, "-1"] for text in plain]
         self.assertEqual(self.rows("a.log", "--class", "A"), [["time", "'=Key", "N"]] + expected)
@@ -120,6 +121,30 @@ class Log(Case):
         self.file("wide.log", recording((0, envelope("A", List=[0] * 20000))))
         self.assertIn("columns", self.waybill("log", "export", "wide.log", "--class", "A", status=1)[1])
         self.assertEqual(self.waybill("log", "export", "run.log", "--class", "B", status=1)[0], "")
+
+    def test_export_tells_of_a_message_that_is_cut_short(self):
+        self.file("a.log", recording((0, envelope("A", N=1)), (1000, '{"Type":"A","Body":{"N":'),
+                                     (2000, '{ "Type": "A", "Body": { "N": 1')))
+        self.waybill("log", "cut", "a.log", "-o", "a.mcap")
+        for name in ["a.log", "a.mcap"]:
+            out, err = self.waybill("log", "export", name, "--class", "A", status=1)
+            self.assertEqual((out, err.count("the message at ")), ("time,N\n0,1\n", 2))
+
+    def test_what_follows_the_end_of_an_mcap_file_is_reported(self):
+        self.waybill("log", "cut", "run.log", "-o", "all.mcap")
+        self.waybill("log", "cut", "run.log", "-o", "some.mcap", "--class", "Battery")
+        whole, some = ((self.folder / name).read_bytes() for name in ["all.mcap", "some.mcap"])
+        for first, rest in [(whole, some), (some, whole), (whole, whole), (whole, b"x")]:
+            self.file("joined.mcap", first + rest)
+            for command in [["info"], ["cut", "-o", "out.mcap"]]:
+                self.assertIn(f"ends at byte {len(first)},", self.waybill("log", *command, "joined.mcap", status=1)[1])
+
+    def test_cut_tells_of_the_classes_that_a_log_loses(self):
+        self.file("a.log", recording((0, envelope("A", N=1)), (1000, '{"X":1}')))
+        for options, is_lost in [([], False), (["--type", "Pose"], True)]:
+            self.waybill("log", "cut", "a.log", "-o", "a.mcap", *options)
+            err = self.waybill("log", "cut", "a.mcap", "-o", "back.log")[1]
+            self.assertEqual(("left out" in err, 'class and schema of "Pose",' in err), (is_lost, is_lost))
 
     def test_messages_with_no_envelope_take_a_class_from_type(self):
         self.file("bare.log", recording((0, '{"X":1}\0')))

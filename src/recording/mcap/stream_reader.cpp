@@ -140,12 +140,16 @@ class StreamSource final : public Source {
 
   Result<Step> read_footer() {
     pass_.over = true;
-    const Result<std::string_view> tail = file_->peek(footer_size + mcap_magic.size());
+    constexpr std::size_t size = footer_size + mcap_magic.size();
+    const Result<std::string_view> tail = file_->peek(size + 1);
     if (!tail) return tail.error();
-    if (tail->size() < footer_size + mcap_magic.size()) return cut_short();
-    if (!tail->ends_with(mcap_magic))
+    if (tail->size() < size) return cut_short();
+    if (!tail->substr(0, size).ends_with(mcap_magic))
       return Error(ErrorCode::io, concat("the recording is damaged at byte ", pass_.offset));
-    return Step::end;
+    if (tail->size() == size) return Step::end;
+    return Error(ErrorCode::io, concat("the recording ends at byte ", pass_.offset + size,
+                                       ", and the rest of the file is not read; if it is another recording, split the "
+                                       "file there"));
   }
 
   [[nodiscard]] Error cut_short() const {
