@@ -89,10 +89,11 @@ Exit run_schema_cpp(const Arguments& arguments) {
   const Result<std::string> header =
       cpp_header_for(schemas, arguments.name_space, {.warnings = &warnings, .max_file = max_file});
   if (!header) {
-    const auto given = std::ranges::find(schemas, header.error().place().source, &SchemaText::source);
-    return fail(header.error(), given != schemas.end() ? excerpt_of(given->text, header.error().place()) : "");
+    const Error error = without_hidden_line(header.error());
+    const auto given = std::ranges::find(schemas, error.place().source, &SchemaText::source);
+    return fail(error, given != schemas.end() ? excerpt_of(given->text, error.place()) : "");
   }
-  for (const Error& warning : warnings) warn(warning.message());
+  for (const Error& warning : warnings) warn(without_hidden_line(warning).message());
   return print_last(*header, arguments.output);
 }
 

@@ -33,11 +33,11 @@ Exit run_schema_unreal(const Arguments& arguments) {
   const Result<std::string> header =
       unreal_header_for({text.view(), input_name(name)}, wanted, {.warnings = &warnings, .max_file = max_file});
   if (!header) {
-    const Exit status = fail(header.error());
-    for (const Error& refusal : warnings) fail(refusal);
+    const Exit status = fail(without_hidden_line(header.error()));
+    for (const Error& refusal : warnings) fail(without_hidden_line(refusal));
     return status;
   }
-  for (const Error& warning : warnings) warn(warning.message());
+  for (const Error& warning : warnings) warn(without_hidden_line(warning).message());
   return print_last(*header, arguments.output);
 }
 

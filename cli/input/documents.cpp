@@ -80,10 +80,10 @@ Exit Documents::prepare() {
   std::vector<Error> warnings;
   const SchemaText schema{text.view(), input_name(rules_.schema)};
   const Result<SchemaRoot> root = load_schema(schema, {.registry = registry_.get(), .warnings = &warnings});
-  for (const Error& warning : warnings) warn(warning.message());
+  for (const Error& warning : warnings) warn(without_hidden_line(warning).message());
   if (!root) {
-    const Place& place = root.error().place();
-    return fail(root.error(), place.source == schema.source ? excerpt_of(schema.text, place) : "");
+    const Error error = without_hidden_line(root.error());
+    return fail(error, error.place().source == schema.source ? excerpt_of(schema.text, error.place()) : "");
   }
   schema_root_ = *root;
   root_ = root->type;

@@ -32,4 +32,10 @@ Result<void> read_schema_text(const std::string& name, Buffer& out, std::uint64_
   return {};
 }
 
+Error without_hidden_line(const Error& error) {
+  const Place& place = error.place();
+  if (!unreal::is_source(path_named(place.source))) return error;
+  return {error.code(), error.reason(), {.source = place.source, .path = place.path}};
+}
+
 }  // namespace waybill::cli

@@ -159,6 +159,37 @@ class Commands(Case):
         subprocess.run([*CHECK, f"-I{HERE.parents[1] / 'include'}", "-"], check=True,
                        input=header.replace("#pragma once", "").encode())
 
+    def test_a_default_is_right_or_absent(self):
+        base = "{ UPROPERTY() int32 A = 1; UPROPERTY() int32 B; };"
+        cases = [("", {"A": 1, "B": 0, "C": 3}),
+                 ("U@(const FObjectInitializer& O) : Super(O) { Super::A = 2; }", {"A": 2, "B": 0, "C": 3}),
+                 ("U@();", {}),
+                 ("U@() : U@(5) {} U@(int32 N) : C(N) {}", {}),
+                 ("U@() { Reset(); }", {}),
+                 ("U@() { B = Reset(); }", {}),
+                 ("void PostInitProperties() override;", {}),
+                 ("U@() : Super(8) {}", {"C": 3}),
+                 ("U@() : U@Base(8) { B = 2; }", {"B": 2, "C": 3}),
+                 ("U@() { A = Limit; }", {"B": 0, "C": 3}),
+                 ("UPROPERTY(Config) int32 D = 4;", {"A": 1, "B": 0, "C": 3}),
+                 ("UPROPERTY(EditAnywhere);\nint32 D = 4;", {"A": 1, "B": 0, "C": 3, "D": 4})]
+        self.file("All.h", "\n".join(
+            f"UCLASS() class U@Base {base} UCLASS() class U@ : public U@Base {{ UPROPERTY() int32 C = 3; {body} }};"
+            .replace("@", f"Case{n}") for n, (body, _) in enumerate(cases)))
+        for n, (body, expected) in enumerate(cases):
+            self.assertEqual(json.loads(self.convert("All.h", f"Case{n}", {}, "--envelope", "never")), expected, body)
+
+    def test_a_fault_cites_no_line_of_the_schema_behind_a_header(self):
+        self.file("A.h", "UCLASS() class UBar : public UUserWidget {};"
+                         "UCLASS() class UA { UPROPERTY() TSet<int32> S; UPROPERTY() UBar* Bar; };")
+        for command in "cpp", "unreal":
+            self.assertRegex(self.waybill("schema", command, "A.h")[1], r"A\.h: \$defs\.A\.properties\.S")
+
+    def test_a_property_hides_no_function_of_an_object(self):
+        header = self.header_for({"title": "Ask", "properties": {"GetClass": typed("boolean", True)}})
+        self.assertIn("bool getClass = true;", header)
+        self.assertEqual(self.convert("Made.h", "Ask", {}), self.convert("in.json", "Ask", {}))
+
     def test_a_link_can_send_enums_as_numbers(self):
         server, address = self.server()
         sender = self.start("send", address + "?enums=numbers&envelope=never&frame=lf", "--schema", HERE / "Source",

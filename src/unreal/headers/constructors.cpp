@@ -1,6 +1,8 @@
 // The defaults that a constructor gives, where it stands in the header.
 #include <algorithm>
 
+#include "text/names.hpp"
+#include "text/text.hpp"
 #include "unreal/headers/declarations.hpp"
 
 namespace waybill::unreal {
@@ -8,40 +10,61 @@ namespace {
 
 constexpr std::size_t longest_path = 64;
 
+/// Whether a value may change members too: by an operator, through `this`, or by a call such as `Reset()`. A type or a
+/// macro, such as `FVector` or `TEXT`, starts with two capitals.
+bool may_have_effects(Tokens tokens) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view text = tokens[i].text;
+    const std::string_view next = i + 1 < tokens.size() ? tokens[i + 1].text : "";
+    if (text == "=" || text == "this" || ((text == "+" || text == "-") && next == text)) return true;
+    const bool is_call = tokens[i].kind == Token::Kind::word && next == "(" && (i == 0 || tokens[i - 1] != "::");
+    if (is_call && text.size() > 1 && is_upper(text[0]) && !is_upper(text[1])) return true;
+  }
+  return false;
+}
+
 /// Takes `Member.Part[0] = value` and `List.SetNum(2)`.
 bool read_assignment(Tokens tokens, Record& record) {
   if (tokens.size() > 3 && tokens[0] == "this") tokens = tokens.subspan(3);
-  Assignment made{{take_name(tokens)}};
+  const std::string name = take_name(tokens);
+  Assignment made{{std::string(without_scope(name))}};
   while (!tokens.empty() && made.path.size() <= longest_path && (tokens[0] == "." || tokens[0] == "[")) {
     made.path.push_back(take(tokens, ".") ? take_name(tokens) : parse_expression(take_group(tokens)).text);
   }
   made.resizes = made.path.size() > 1 && made.path.back() == "SetNum";
   if (made.resizes) made.path.pop_back();
   if (made.path[0].empty() || (!made.resizes && !take(tokens, "="))) return false;
+  if (may_have_effects(tokens)) return false;
   made.value = parse_expression(tokens);
-  const bool assigns_more = std::find(tokens.begin(), tokens.end(), "=") != tokens.end();
-  if (!assigns_more) record.assignments.push_back(std::move(made));
-  return !assigns_more;
+  record.assignments.push_back(std::move(made));
+  return true;
 }
 
-/// Any member that other code mentions may be changed by it.
-void forget_members_in(Tokens tokens, Record& record) {
-  record.has_unseen_constructor = true;
-  for (const Token& token : tokens) {
-    if (token.kind == Token::Kind::word) record.assignments.push_back({{std::string(token.text)}});
-  }
+/// Whether these are the arguments of a default constructor: none, or the object initialiser that was given.
+bool are_default_arguments(Tokens arguments, std::string_view initialiser) {
+  return arguments.empty() || (arguments.size() == 1 && arguments[0] == initialiser);
+}
+
+std::string_view object_initialiser_among(Tokens parameters) {
+  const auto type = std::find(parameters.begin(), parameters.end(), "FObjectInitializer");
+  return parameters.end() - type > 2 ? type[2].text : "";
 }
 
 }  // namespace
 
-void take_constructor(Tokens& tokens, Record& record) {
+void take_constructor(Tokens parameters, Tokens& tokens, Record& record) {
   take(tokens, "noexcept");
   if (take(tokens, "=")) return;
   for (bool more = take(tokens, ":"); more; more = take(tokens, ",")) {
     std::string member = take_name(tokens);
     if (tokens.empty() || tokens[0].extent == 0) break;
     if (member == record.name) record.has_unseen_constructor = true;
-    record.assignments.push_back({{std::move(member)}, parse_arguments(take_group(tokens))});
+    const Tokens arguments = take_group(tokens);
+    if (member != "Super" && member != record.base) {
+      record.assignments.push_back({{std::move(member)}, parse_arguments(arguments)});
+    } else if (!are_default_arguments(arguments, object_initialiser_among(parameters))) {
+      record.gives_base_arguments = true;
+    }
   }
   if (tokens.empty() || tokens[0] != "{") {
     record.has_unseen_constructor = true;
@@ -49,7 +72,7 @@ void take_constructor(Tokens& tokens, Record& record) {
   }
   for (Tokens body = take_group(tokens); !body.empty();) {
     const Tokens statement = take_until(body, ";");
-    if (!statement.empty() && !read_assignment(statement, record)) forget_members_in(statement, record);
+    if (!statement.empty() && !read_assignment(statement, record)) record.has_unseen_constructor = true;
   }
 }
 

@@ -59,8 +59,10 @@ struct Record : Declaration {
   std::string base{};
   std::vector<Property> properties{};
   std::vector<Assignment> assignments{};
-  /// Whether its default constructor is elsewhere, or does more than `assignments`.
+  /// Whether its default constructor is elsewhere, or does more than `assignments`. It may then set any member.
   bool has_unseen_constructor = false;
+  /// Whether that calls a constructor of the base other than the default one.
+  bool gives_base_arguments = false;
 };
 
 struct Enumeration : Declaration {
@@ -92,6 +94,6 @@ struct Declarations {
 void scan_header(std::string_view bytes, std::string file, Declarations& declarations);
 
 /// Reads a default constructor from its member initialisers on, and removes it.
-void take_constructor(Tokens& tokens, Record& record);
+void take_constructor(Tokens parameters, Tokens& tokens, Record& record);
 
 }  // namespace waybill::unreal

@@ -69,7 +69,9 @@ class Defaults {
     Value defaults = Value::object();
     const auto add = [&](const Property* property) {
       const auto found = values.find(property);
-      if (found != values.end() && found->second) defaults[key_of(*property)] = *found->second;
+      if (found == values.end() || !found->second) return;
+      // An .ini file has the last word on these.
+      if (!property->has("config") && !property->has("globalconfig")) defaults[key_of(*property)] = *found->second;
     };
     for (const Property& property : record.properties) add(&property);
     for (const Assignment& assignment : record.assignments) add(project_->find(record, assignment.path[0]).property);
@@ -78,14 +80,13 @@ class Defaults {
 
  private:
   void construct(const Record& record, std::map<const Property*, Known>& values) {
+    if (record.has_unseen_constructor || record.gives_base_arguments) values.clear();
+    if (record.has_unseen_constructor) return;
     for (const Property& property : record.properties) {
       if (project_->find(record, key_of(property)).property != &property) continue;
       const PropertyType type = project_->type_of(record, property);
-      if (property.initialiser) {
-        values[&property] = value_of(type, *property.initialiser);
-      } else if (!record.has_unseen_constructor) {
-        values[&property] = fresh_value(type, record.is_object);
-      }
+      values[&property] =
+          property.initialiser ? value_of(type, *property.initialiser) : fresh_value(type, record.is_object);
     }
     for (const Assignment& assignment : record.assignments) {
       const auto [owner, property] = project_->find(record, assignment.path[0]);
@@ -219,6 +220,23 @@ std::optional<std::string> string_of(const Expression& expression) {
   return expression.parts.empty() ? "" : string_of(expression.parts[0]);
 }
 
-Value defaults_of(const Project& project, const Record& record) { return Defaults(project).of(record); }
+std::map<const Record*, Value> defaults_of(const Project& project) {
+  std::map<const Record*, Value> defaults;
+  std::set<const Record*> all_in_doubt;
+  std::set<std::pair<const Record*, std::string_view>> in_doubt;
+  for (const auto& [name, record] : project.records_by_name()) {
+    const Value& own = defaults[record] = Defaults(project).of(*record);
+    for (const Record* above = project.base_of(*record); above != nullptr; above = project.base_of(*above)) {
+      if (record->has_unseen_constructor || record->gives_base_arguments) all_in_doubt.insert(above);
+      for (const Assignment& assignment : record->assignments) {
+        const Property* property = project.find(*above, assignment.path[0]).property;
+        if (property != nullptr && !own.contains(key_of(*property))) in_doubt.emplace(above, key_of(*property));
+      }
+    }
+  }
+  for (const Record* record : all_in_doubt) defaults[record] = Value::object();
+  for (const auto& [record, key] : in_doubt) defaults[record].erase(key);
+  return defaults;
+}
 
 }  // namespace waybill::unreal

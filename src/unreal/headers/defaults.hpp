@@ -5,8 +5,9 @@
 
 namespace waybill::unreal {
 
-/// By their keys: the record's own defaults, and those of its bases that its constructor changes.
-Value defaults_of(const Project& project, const Record& record);
+/// By their keys: each record's own defaults, and those of its bases that its constructor changes. A descendant cannot
+/// take back a default that it inherits, so a base has none that a descendant may change to an unknown value.
+std::map<const Record*, Value> defaults_of(const Project& project);
 
 /// The JSON of an expression of one of the types of <waybill/unreal.hpp>, which `type` names as Unreal does.
 std::optional<Value> engine_value_of(std::string_view type, const Expression& expression);

@@ -51,6 +51,9 @@ class Project {
   [[nodiscard]] const std::vector<const Record*>& records() const { return own_records_; }
   [[nodiscard]] const std::vector<const Enumeration*>& enumerations() const { return own_enumerations_; }
 
+  /// With those of the engine.
+  [[nodiscard]] const std::map<std::string_view, const Record*>& records_by_name() const { return records_; }
+
   /// The name under `$defs`.
   [[nodiscard]] const std::string& name_of(const Declaration& declaration) const { return names_.at(&declaration); }
   /// Null if it has none, or if no header declares it.

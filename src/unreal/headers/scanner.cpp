@@ -128,11 +128,12 @@ class Scanner {
  private:
   void warn(std::size_t line, std::string reason) { found_->warnings.add(file_, line, std::move(reason)); }
 
-  /// Removes a macro and its brackets.
+  /// Removes a macro, its brackets, and the semicolon that some put after them.
   Declaration take_macro(Tokens& tokens) {
     Declaration declaration{.file = file_, .line = tokens[0].line, .description = comment_text(tokens[0].comment)};
     take_group(tokens);
     read_specifiers(take_group(tokens), declaration.specifiers);
+    take(tokens, ";");
     if (declaration.description.empty() && !tokens.empty()) declaration.description = comment_text(tokens[0].comment);
     if (const std::string_view tip = declaration.value_of("tooltip"); !tip.empty() && is_utf8(tip)) {
       declaration.description = tip;
@@ -231,8 +232,9 @@ class Scanner {
         read_property(tokens, record);
       } else if (starts_with_call(tokens, record.name)) {
         take_group(tokens);
-        if (are_default_parameters(take_group(tokens))) take_constructor(tokens, record);
-      } else if (take(tokens, "GENERATED_UCLASS_BODY")) {
+        const Tokens parameters = take_group(tokens);
+        if (are_default_parameters(parameters)) take_constructor(parameters, tokens, record);
+      } else if (take(tokens, "GENERATED_UCLASS_BODY") || take(tokens, "PostInitProperties")) {
         record.has_unseen_constructor = true;
       } else if (take(tokens, "~") || take(tokens, "=") || take(tokens, ":")) {
         // What follows may be spelt like a constructor, unless this ends `public:`.

@@ -124,7 +124,7 @@ class SchemaWriter {
   }
 
   void add_properties(const Record& record, Value& schema) {
-    const Value defaults = defaults_of(project_, record);
+    const Value& defaults = defaults_.at(&record);
     Value& properties = schema["properties"];
     for (const Property& property : record.properties) {
       const std::string_view key = key_of(property);
@@ -198,6 +198,7 @@ class SchemaWriter {
   }
 
   Project project_;
+  std::map<const Record*, Value> defaults_ = defaults_of(project_);
   Warnings* warnings_;
   std::vector<const Record*> wanted_;
   std::set<const Record*> is_wanted_;

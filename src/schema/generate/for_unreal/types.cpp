@@ -9,6 +9,18 @@ namespace {
 
 Error unlike_unreal(std::string reason) { return {ErrorCode::schema, std::move(reason)}; }
 
+/// Whether a property of this name would hide a function that the engine, or any user of an object, calls.
+bool is_function_of_objects(std::string_view name) {
+  constexpr std::string_view functions =
+      " AddToRoot BeginDestroy CreateDefaultSubobject FindFunction FinishDestroy GetArchetype GetClass GetFName "
+      "GetFlags"
+      " GetFullName GetName GetOuter GetOutermost GetPackage GetPathName GetTypedOuter GetUniqueID GetWorld"
+      " HasAllFlags HasAnyFlags Implements IsA IsAsset IsIn IsRooted IsTemplate IsValidLowLevel LoadConfig"
+      " MarkAsGarbage MarkPackageDirty Modify PostEditChange PostInitProperties PostLoad PreSave ProcessEvent"
+      " RemoveFromRoot Rename SaveConfig Serialize SetFlags ClearFlags ";
+  return functions.find(concat(" ", name, " ")) != std::string_view::npos;
+}
+
 Result<UnrealType> integer_for_blueprints(const Type& type, const Value& node) {
   const std::string_view name = type.name();
   if (name == "uint8" || name == "int32" || name == "int64") return UnrealType{std::string(name)};
@@ -94,13 +106,14 @@ Result<UnrealType> unreal_type_of(const Shape& shape, const Value& node, const U
   }
 }
 
-// Unreal reads a key in any case, so a keyword can be given a capital.
+// Unreal reads a key in any case, so a keyword can be given a capital, and a function's name can lose its first.
 std::optional<std::string> property_name_of(const Member& member, const UnrealPlan& plan) {
   const std::string_view stated = text_of((*member.node)["x-unreal-key"]);
   std::string name(stated.empty() ? member.key : stated);
   const auto is_free = [&] {
     return is_unreal_identifier(name) && !plan.type_names.contains(name) && unreal::engine_type_named(name) == nullptr;
   };
+  if (is_function_of_objects(name)) name[0] = to_lower(name[0]);
   if (is_free()) return name;
   std::ranges::transform(name, name.begin(), to_lower);
   if (!name.empty()) name[0] = to_upper(name[0]);
