@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace waybill {
 
@@ -23,6 +25,20 @@ inline std::size_t utf8_sequence_length(const char* at, const char* end) noexcep
   }
   if (lead > 0xF4 || end - at < 4 || !continues(1) || !continues(2) || !continues(3)) return 0;
   return (lead == 0xF0 && byte(1) < 0x90) || (lead == 0xF4 && byte(1) > 0x8F) ? 0 : 4;
+}
+
+constexpr bool is_ascii(std::uint64_t word) noexcept { return (word & 0x8080808080808080U) == 0; }
+
+/// A text of up to 15 bytes as two little-endian words, padded with zeros. It reads nothing outside the text.
+inline std::pair<std::uint64_t, std::uint64_t> short_words(std::string_view text) noexcept {
+  const std::size_t size = text.size();
+  const auto load = [&text](auto word, std::size_t offset) -> std::uint64_t {
+    return std::memcpy(&word, text.data() + offset, sizeof word), word;
+  };
+  if (size >= 8) return {load(std::uint64_t{}, 0), (load(std::uint64_t{}, size - 8) >> 8) >> (8 * (15 - size))};
+  if (size >= 4) return {load(std::uint32_t{}, 0) | (load(std::uint32_t{}, size - 4) << (8 * (size - 4))), 0};
+  const auto byte = [&](std::size_t offset) { return load(std::uint8_t{}, offset) << (8 * offset); };
+  return {size == 0 ? 0 : byte(0) | byte(size / 2) | byte(size - 1), 0};
 }
 
 /// The offset of the first byte that is not part of well-formed UTF-8, or `npos`.

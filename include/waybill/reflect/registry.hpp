@@ -64,6 +64,7 @@ bool register_class() {
   static_assert(Classified<T>::form == Form::record || Converted<T>,
                 "Waybill can register only classes with fields: " WAYBILL_DETAIL_REMEDY);
   static const Registration registration(type_of<T>());
+  if constexpr (!Listed<T>) static const CopyOffer offer(&type_of<T>(), sure_copy<T>(), {});
   return true;
 }
 

@@ -98,18 +98,9 @@ Result<void> cbor::read_message(std::string_view message, Reference object, cons
 std::optional<std::string_view> cbor::class_name_in(std::string_view message, std::string& storage,
                                                     const ReadOptions& options, std::span<const std::string_view> tags,
                                                     const Type* declared) {
-  constexpr std::string_view opening = "\xA2\x64Type";
-  if (message.starts_with(opening) && declared == nullptr) {
-    const Head name = head_at(message.data() + opening.size(), message.data() + message.size());
-    const bool is_text = name.content != nullptr && name.major == Major::text && name.info != indefinite;
-    const std::string_view rest =
-        is_text ? std::string_view(name.content, message.data() + message.size()) : std::string_view();
-    if (name.argument < rest.size() && rest.substr(name.argument).starts_with("dBody") &&
-        rest.size() > name.argument + 5 &&
-        static_cast<Major>(static_cast<unsigned char>(rest[name.argument + 5]) >> 5) == Major::map) {
-      return rest.substr(0, name.argument);
-    }
-  }
+  if (std::string_view name;
+      declared == nullptr && find_body(message.data(), message.data() + message.size(), name) != nullptr)
+    return name;
   Source source(message, options);
   model::Reading reading(source, options);
   if (source.shape_at(source.reader.begin) != model::object_shape) return std::nullopt;

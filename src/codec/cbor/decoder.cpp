@@ -4,9 +4,11 @@
 
 #include "codec/cbor/plan.hpp"
 #include "codec/cbor/source.hpp"
-#include "codec/cbor/strings.hpp"
+#include "codec/short_strings.hpp"
 #include "model/read/fields.hpp"
 #include "model/read/forms.hpp"
+#include "model/read/named.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::cbor {
 namespace {
@@ -38,15 +40,30 @@ WAYBILL_INLINE Position take_real(Position at, Position end, void* value) noexce
   return store(value, reversed(load<Word>(at + 1))), at + 1 + sizeof(Word);
 }
 
-WAYBILL_INLINE Position take_string(Position at, Position end, void* value) {
+/// The position after a text string that has a length, or null. The text may not be valid.
+WAYBILL_INLINE Position find_text(Position at, Position end, std::string_view& text) noexcept {
   const Head head = head_at(at, end);
   if (head.content == nullptr || head.major != Major::text || head.info == indefinite ||
       head.argument > static_cast<std::uint64_t>(end - head.content))
     return nullptr;
-  const std::string_view text(head.content, static_cast<std::size_t>(head.argument));
-  return is_valid_text(text, end - head.content >= json::lane_count)
-             ? (detail::as<std::string>(value).assign(text), text.data() + text.size())
-             : nullptr;
+  return text = {head.content, static_cast<std::size_t>(head.argument)}, head.content + head.argument;
+}
+
+WAYBILL_APART Position take_any_string(Position at, Position end, std::string& value) {
+  std::string_view text;
+  at = find_text(at, end, text);
+  return at != nullptr && is_utf8(text) ? (value.assign(text), at) : nullptr;
+}
+
+[[gnu::flatten]] WAYBILL_APART Position take_string(Position at, Position end, void* value) {
+  auto& text = detail::as<std::string>(value);
+  const std::size_t size = at != end ? static_cast<unsigned char>(*at - first_byte(Major::text, 0)) : json::lane_count;
+  if (size > codec::longest_short_string || static_cast<std::ptrdiff_t>(size) >= end - at ||
+      text.capacity() != std::string().capacity())
+    return take_any_string(at, end, text);
+  const auto [first, second] = short_words({at + 1, size});
+  if (!is_ascii(first | second)) return take_any_string(at, end, text);
+  return codec::assign_short(text, first, second, size), at + 1 + size;
 }
 
 WAYBILL_INLINE Position take_scalar(Action action, Position at, Position end, void* value) {
@@ -91,7 +108,14 @@ Position read_steps(Source& source, Reading& reading, Position open, const Plan&
   for (; step->action != Action::finish && codec::starts_as(at, reader.end, *step); ++step) {
     at += step->length;
     const Position after = take_scalar(step->action, at, reader.end, object + step->offset);
-    at = after != nullptr ? after : model::read_field(reading, at, *step->field, object);
+    // Only a tag or a simple value can be null, for which a field has rules of its own.
+    const bool is_direct =
+        step->action != Action::indirect && at != reader.end && static_cast<unsigned char>(*at) < 0xC0;
+    if (after == nullptr && is_direct) {
+      at = source.read(reading, at, *step->type, object + step->offset);
+    } else {
+      at = after != nullptr ? after : model::read_field(reading, at, *step->field, object);
+    }
     if (at == nullptr) return nullptr;
   }
   if (step->action == Action::finish) return at;
@@ -141,6 +165,14 @@ WAYBILL_APART Position read_multi_dimensional(Source& source, Reading& reading, 
   return after != nullptr && model::read_instead(reading, at, rows, read_rows) ? after : nullptr;
 }
 
+Position take_row(Position at, Position end, const Type& element, std::size_t count, void* row) {
+  for (std::size_t i = 0; i < count && at != nullptr; ++i) {
+    at = take_scalar(static_cast<Action>(form_of(element)), at, end,
+                     static_cast<char*>(row) + (i * table_of(element).size));
+  }
+  return at;
+}
+
 Position read_array(Source& source, Reading& reading, Position at, const Type& type, void* list) {
   const Item item = item_at(at, source.reader.end);
   const Head& head = item.head;
@@ -162,23 +194,48 @@ Position read_array(Source& source, Reading& reading, Position at, const Type& t
       return operations->append_run(type, list, {head.content, length / size}), head.content + length;
     }
   }
-  const bool is_simple = !is_fixed && operations->reserve != nullptr && table_of(element).construct != nullptr &&
-                         form_of(element) == Form::record && reading.graph() == nullptr;
-  if (!is_there || !is_simple || head.major != Major::array || item.tag != no_tag)
+  if (!is_there || head.major != Major::array || item.tag != no_tag || table_of(element).construct == nullptr)
+    return model::read(reading, at, type, list);
+  if (is_fixed) {
+    const Position after = form_of(element) < Form::string && length * size == table_of(type).size
+                               ? take_row(head.content, source.reader.end, element, length, list)
+                               : nullptr;
+    return after != nullptr ? after : model::read(reading, at, type, list);
+  }
+  if (operations->reserve == nullptr || (!model::is_scalar(element) && reading.graph() != nullptr))
     return model::read(reading, at, type, list);
   operations->clear(type, list);
   // The count is believed only as far as the bytes that are left could bear it out.
   operations->reserve(type, list,
                       std::min({length, 4 * static_cast<std::size_t>(source.reader.end - head.content) / size,
                                 (std::size_t{1} << 16) / size}));
-  const Plan& plan = plan_of(element);
+  const Plan* plan = form_of(element) == Form::record ? &plan_of(element) : nullptr;
+  const Action action = form_of(element) <= Form::string ? static_cast<Action>(form_of(element)) : Action::other;
   return source.reader.each_item(at, head, [&](Position next) -> Position {
     if (!reading.charge(next, size)) return nullptr;
     void* added = operations->append(type, list, nullptr);
-    return starts_plainly(plan, next, source.reader.end)
-               ? read_plain_body(source, reading, next, plan, added, Named::no)
-               : model::read(reading, next, element, added);
+    if (plan != nullptr && starts_plainly(*plan, next, source.reader.end))
+      return read_plain_body(source, reading, next, *plan, added, Named::no);
+    const Position after = take_scalar(action, next, source.reader.end, added);
+    return after != nullptr ? after : model::read_element(reading, next, type, {&element, added});
   });
+}
+
+/// A pointer, an Object or a variant, in an envelope that is written as ours are.
+Position read_holder(Source& source, Reading& reading, Position at, const Type& type, void* holder) {
+  std::string_view name;
+  const Position body = source.reader.depth_left != 0 ? find_body(at, source.reader.end, name) : nullptr;
+  const detail::Family* family = body != nullptr ? model::simple_family(reading, type) : nullptr;
+  const detail::Subclass* named =
+      family != nullptr && family->tags.empty() ? model::simply_named(*family, name) : nullptr;
+  if (named == nullptr) return model::read(reading, at, type, holder);
+  void* object = model::emplace_named(reading, at, {&type, holder}, *family, *named);
+  if (object == nullptr) return nullptr;
+  const model::Scoped deeper(source.reader.depth_left, source.reader.depth_left - 1);
+  const std::size_t noted = source.places_noted();
+  const Position after = source.read_fields(reading, body, model::model_of(*named->type), object, Named::yes);
+  if (after == nullptr || source.places_noted() != noted) source.hide_key_of(body);
+  return after;
 }
 
 }  // namespace
@@ -195,7 +252,11 @@ Position Source::read(Reading& reading, Position at, const Type& type, void* val
     return starts_plainly(plan, at, reader.end) ? read_plain_body(*this, reading, at, plan, value, Named::no)
                                                 : model::read(reading, at, type, value);
   }
-  const bool takes_rows = type.kind() == Type::Kind::array || form == Form::tuple || form == Form::variant;
+  if (at != reader.end && *at == first_byte(Major::map, 2) &&
+      (form == Form::pointer || form == Form::object || form == Form::variant))
+    return read_holder(*this, reading, at, type, value);
+  const bool takes_rows = at != reader.end && static_cast<unsigned char>(*at) >= 0xC0 && form >= Form::list &&
+                          form <= Form::variant && form != Form::map;
   if (const Item found = takes_rows ? item(at) : Item();
       (found.tag == row_major_tag || found.tag == column_major_tag) && shape_at(at) == model::array_shape) {
     return read_multi_dimensional(*this, reading, at, type, value);
@@ -208,6 +269,17 @@ Position Source::read_fields(Reading& reading, Position at, const model::ClassMo
   const Plan& plan = plan_of(*model.type);
   return starts_plainly(plan, at, reader.end) ? read_plain_body(*this, reading, at, plan, object, named)
                                               : model::read_fields(reading, at, model, object, named);
+}
+
+Position find_body(Position at, Position end, std::string_view& name) noexcept {
+  constexpr std::string_view opening = "\xA2\x64Type";
+  constexpr std::string_view middle =
+      "\x64"
+      "Body";
+  at = std::string_view(at, end).starts_with(opening) ? find_text(at + opening.size(), end, name) : nullptr;
+  if (at == nullptr || !std::string_view(at, end).starts_with(middle)) return nullptr;
+  const Head body = head_at(at + middle.size(), end);
+  return body.content != nullptr && body.major == Major::map ? at + middle.size() : nullptr;
 }
 
 bool read_as_written(std::string_view bytes, detail::Reference object, std::size_t max_depth) {

@@ -1,7 +1,8 @@
 // The fast paths of writing CBOR: the commonest values and objects. The rest goes to the model's general path.
 #include "codec/cbor/plan.hpp"
 #include "codec/cbor/sink.hpp"
-#include "codec/cbor/strings.hpp"
+#include "json/writer.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::cbor {
 namespace {
@@ -38,9 +39,8 @@ WAYBILL_INLINE char* put_scalar(Action action, char* at, const char* limit, cons
     case Action::float32: return put_wide_head(at, Major::simple, load<std::uint32_t>(value));
     case Action::float64: return put_wide_head(at, Major::simple, load<std::uint64_t>(value));
     case Action::string: {
-      // Every standard library gives a string room for 15 characters and a NUL.
       const std::string_view text = detail::as<std::string>(value);
-      if (!is_valid_text(text, true)) return nullptr;
+      if (!json::is_short_and_plain(text) && !is_utf8(text)) return nullptr;
       if (text.size() < json::lane_count)
         return *at = first_byte(Major::text, static_cast<unsigned>(text.size())),
                std::memcpy(at + 1, text.data(), json::lane_count), at + 1 + text.size();
@@ -114,6 +114,14 @@ bool Sink::write_plain(model::Writing& writing, const model::Keys& keys, const v
   return (at_ = put_steps(writing, at_, plan, static_cast<const char*>(object))) != nullptr;
 }
 
+bool Sink::write_enveloped(model::Writing& writing, const model::Keys& keys, const void* object) {
+  const Plan& plan = plan_of(keys);
+  if (!enter()) return false;
+  char* first = room(at_, plan.envelope.size());
+  at_ = first + plan.envelope.copy(first, plan.envelope.size());
+  return write_plain(writing, keys, object) && (--depth_, true);
+}
+
 bool Sink::write_run(model::Writing& writing, const Type& element, detail::Run run) {
   const std::size_t size = table_of(element).size;
   const std::optional<Elements> numbers = Elements::of_form(form_of(element));
@@ -129,8 +137,13 @@ bool Sink::write_run(model::Writing& writing, const Type& element, detail::Run r
   const Plan* plan = form_of(element) == Form::record && writing.is_ordinary ? &plan_of(element) : nullptr;
   const char* next = static_cast<const char*>(run.first);
   for (std::size_t i = 0; i < run.count; ++i, next += size) {
+    at = room(at);
     if (plan != nullptr && plan->writes_plainly) {
       at = put_steps(writing, at, *plan, next);
+    } else if (char* after = form_of(element) >= Form::float32 && form_of(element) <= Form::string
+                                 ? put_scalar(static_cast<Action>(form_of(element)), at, limit_, next)
+                                 : nullptr) {
+      at = after;
     } else {
       at_ = at;
       at = write(writing, element, next) ? at_ : nullptr;

@@ -47,6 +47,7 @@ class Sink final : public model::Sink {
 
   bool write(model::Writing& writing, const Type& type, const void* value) override;
   bool write_plain(model::Writing& writing, const model::Keys& keys, const void* object) override;
+  bool write_enveloped(model::Writing& writing, const model::Keys& keys, const void* object) override;
 
   bool fail(const Error& error) override { return error_ = error, false; }
   bool failed_in(std::string_view key) override;

@@ -2,11 +2,10 @@
 #include "codec/json/decoder.hpp"
 #include "model/read/forms.hpp"
 #include "model/read/header.hpp"
+#include "model/read/named.hpp"
 
 namespace waybill::codec {
 namespace {
-
-constinit const std::shared_ptr<void> no_owner;
 
 /// The end of `{"Type":"Name","Body":` in any layout, or null.
 WAYBILL_INLINE const char* find_body(const json::Reader& reader, const char* at, std::string_view& name) noexcept {
@@ -70,66 +69,31 @@ const char* Decoder::read_headed_struct(const char* at, const Plan& plan, void* 
   return model::read_struct(reading_, at, *plan.model->type, object);
 }
 
-const char* Decoder::read_variant(const char* at, const Type& type, void* variant) {
-  const model::VariantModel& model = model::variant_model_of(type);
-  const detail::Family& classes = *model.classes;
+const char* Decoder::read_holder(const char* at, const Type& type, void* holder) {
+  const detail::Family* family = model::simple_family(reading_, type);
+  if (family == nullptr)
+    return form_of(type) == Form::pointer ? read_bare_pointer(at, type, holder) : read_generally(at, type, holder);
   std::string_view name;
-  const char* body = classes.tags.empty() ? find_body(*this, at, name) : nullptr;
-  if (!classes.tags.empty() && classes.tags.front() != "Type")
-    name = name_after(*this, at, plan_of(*classes.members.front().type).tag_opening);
-  const bool is_named = (body != nullptr || !classes.tags.empty()) && !name.empty() && reading_.graph() == nullptr &&
-                        reading_.tag_within(reading_.parents).empty();
-  const std::uint32_t found = is_named ? classes.names.exact(name) : NameIndex::none;
-  const Plan* plan = found < classes.members.size() ? &plan_of(*classes.members[found].type) : nullptr;
-  if (plan == nullptr || !plan->reads_plainly || plan->model->envelope_keys > (body != nullptr ? 0 : 1))
-    return read_generally(at, type, variant);
-  const detail::Table& table = table_of(*plan->model->type);
-  const bool has_that_tag = body != nullptr || plan->model->info->tag == classes.members.front().info->tag;
-  if (table.construct == nullptr || table.size > table_of(type).size || !has_that_tag)
-    return read_generally(at, type, variant);
-  void* object = operations_of<detail::VariantOperations>(type).emplace(variant, model.index_of_class[found], nullptr);
-  return body != nullptr ? read_enveloped(body, *plan, object) : read_plain_body(at, *plan, object, Named::yes);
+  const char* body = family->tags.empty() ? find_body(*this, at, name) : nullptr;
+  if (body == nullptr) name = name_after(*this, at, plan_of(*family->members.front().type).tag_opening);
+  const detail::Subclass* named = model::simply_named(*family, name);
+  if (named == nullptr) return read_generally(at, type, holder);
+  void* object = model::emplace_named(reading_, at, {&type, holder}, *family, *named);
+  if (object == nullptr) return nullptr;
+  return body != nullptr ? read_enveloped(body, plan_of(*named->type), object)
+                         : read_plain_body(at, plan_of(*named->type), object, Named::yes);
 }
 
-const char* Decoder::read_pointer(const char* at, const Type& type, void* pointer) {
-  const auto& operations = operations_of<detail::PointerOperations>(type);
-  const Plan* base = form_of(element_of(type)) == Form::record ? &plan_of(element_of(type)) : nullptr;
-  if (base == nullptr || operations.ownership >= detail::Ownership::weak || reading_.graph() != nullptr)
-    return read_generally(at, type, pointer);
-  const Plan* plan = nullptr;
-  const detail::Subclass* named = nullptr;
-  const char* body = nullptr;
-  if (detail::class_operations_of(*base->model->type).dynamic != nullptr) {
-    std::string_view name;
-    if (!base->tag_opening.empty()) {
-      name = name_after(*this, at, base->tag_opening);
-    } else if (base->model->envelope_keys == 0 && reading_.tag_within(reading_.parents).empty()) {
-      body = find_body(*this, at, name);
-      if (body == nullptr) name = {};
-    }
-    const detail::Family& family = detail::family_of(*base->model->type, reading_.registry());
-    const std::uint32_t found = name.empty() ? NameIndex::none : family.names.exact(name);
-    named = found < family.members.size() ? &family.members[found] : nullptr;
-    plan = named != nullptr ? &plan_of(*named->type) : nullptr;
-    // With `Type` for its tag, it could still be an envelope.
-    if (body == nullptr && base->model->info->tag == "Type") plan = nullptr;
-  } else if (!base->model->polymorphic && !may_have_header(at)) {
-    plan = base;
-  }
-  const auto create =
-      plan != nullptr && plan->reads_plainly ? detail::class_operations_of(*plan->model->type).create : nullptr;
-  if (create == nullptr) return read_generally(at, type, pointer);
-  const Type& actual = *plan->model->type;
-  if (!reading_.charge(at, table_of(actual).size)) return nullptr;
-  void* object = create(actual, nullptr, reading_.construction());
-  void* pointee = named != nullptr ? named->to_base.from(object) : object;
-  if (operations.ownership == detail::Ownership::unique) {
-    operations.set(pointer, pointee, no_owner);
-  } else {
-    operations.set(pointer, pointee, detail::share_instance({&actual, object}));
-  }
-  return body != nullptr ? read_enveloped(body, *plan, object)
-                         : read_plain_body(at, *plan, object, named != nullptr ? Named::yes : Named::no);
+const char* Decoder::read_bare_pointer(const char* at, const Type& type, void* pointer) {
+  const Type& declared = element_of(type);
+  const Plan* plan = form_of(declared) == Form::record && model::ownership_of(type) < detail::Ownership::weak
+                         ? &plan_of(declared)
+                         : nullptr;
+  const bool is_simple = plan != nullptr && plan->reads_plainly && !plan->model->polymorphic &&
+                         table_of(declared).construct != nullptr && !may_have_header(at);
+  if (!is_simple || reading_.graph() != nullptr) return read_generally(at, type, pointer);
+  void* object = model::emplace_pointee(reading_, at, {&type, pointer}, {&declared, plan->model->info, {}});
+  return object != nullptr ? read_plain_body(at, *plan, object, Named::no) : nullptr;
 }
 
 }  // namespace waybill::codec

@@ -111,12 +111,13 @@ const char* Decoder::read(const char* at, const Type& type, void* value) {
     case Form::list: return peek(at) == '[' ? read_list(at, type, value) : read_generally(at, type, value);
     case Form::record: return peek(at) == '{' ? read_struct(at, type, value) : read_generally(at, type, value);
     case Form::map: return peek(at) == '{' ? read_map(at, type, value) : read_generally(at, type, value);
-    case Form::variant: return peek(at) == '{' ? read_variant(at, type, value) : read_generally(at, type, value);
     case Form::value: return json::read_value(*this, at, *static_cast<Value*>(value), json::Numbers::parsed);
     case Form::enumeration:
       if (const char* after = strict() ? nullptr : quick_rare_scalar(at, bounds(), type, value)) return after;
       break;
-    case Form::pointer: return peek(at) == '{' ? read_pointer(at, type, value) : read_generally(at, type, value);
+    case Form::variant:
+    case Form::object:
+    case Form::pointer: return peek(at) == '{' ? read_holder(at, type, value) : read_generally(at, type, value);
     case Form::fixed_array: {
       const Form element = peek(at) == '[' && depth_left() != 0 ? form_of(*table_of(type).element) : Form::nothing;
       if (element == Form::float32) return read_a_row<float>(*this, at, type, value);

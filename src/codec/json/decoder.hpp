@@ -69,8 +69,9 @@ class Decoder : public json::Reader {
     return first == '$' || first == '_' || ((first == 't' || first == 'b') && at[5] == '"');
   }
   const char* read_headed_struct(const char* at, const Plan& plan, void* object);
-  const char* read_pointer(const char* at, const Type& type, void* pointer);
-  const char* read_variant(const char* at, const Type& type, void* variant);
+  /// A pointer, an Object or a variant.
+  const char* read_holder(const char* at, const Type& type, void* holder);
+  const char* read_bare_pointer(const char* at, const Type& type, void* pointer);
   const char* read_enveloped(const char* body, const Plan& plan, void* object);
 
   TextSource source_;

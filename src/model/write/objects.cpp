@@ -59,6 +59,13 @@ bool write_body(Writing& writing, const Keys& keys, const void* object, std::str
   return (!info.catch_all || write_kept_keys(writing, keys, object, !id.empty())) && sink.close(object_shape);
 }
 
+bool write_envelope(Writing& writing, const Keys& keys, const void* object, std::string_view id) {
+  Sink& sink = *writing.sink;
+  return sink.open(object_shape) && (id.empty() || write_member(sink, "$id", id)) &&
+         write_member(sink, "Type", written_name(keys, object)) && sink.key("Body") &&
+         write_body(writing, keys, object, {}) && sink.close(object_shape);
+}
+
 bool write_root(Writing& writing) {
   Reference object = writing.root;
   if (form_of(*object.type) == Form::object && detail::as<Object>(object.address))
@@ -142,20 +149,23 @@ bool Sink::write_plain(Writing& writing, const Keys& keys, const void* object) {
          write_fields(writing, keys, object) && close(object_shape);
 }
 
+bool Sink::write_enveloped(Writing& writing, const Keys& keys, const void* object) {
+  return write_envelope(writing, keys, object, {});
+}
+
 bool write_struct(Writing& writing, const Type& type, const void* object) {
   return write_body(writing, writing.keys_for(type, Casing::unreal_struct), object,
                     id_of(writing, {&type, const_cast<void*>(object)}));
 }
 
 bool write_object(Writing& writing, Reference object, Standing standing) {
-  Sink& sink = *writing.sink;
   const Keys& keys = writing.keys_for(*object.type, Casing::unreal_object);
   const std::string_view id = id_of(writing, object);
   switch (labelling_of(writing, *keys.model, standing)) {
     case Labelling::enveloped:
-      return sink.open(object_shape) && (id.empty() || write_member(sink, "$id", id)) &&
-             write_member(sink, "Type", written_name(keys, object.address)) && sink.key("Body") &&
-             write_body(writing, keys, object.address, {}) && sink.close(object_shape);
+      if (keys.model->writes_plainly && !keys.problem && id.empty())
+        return writing.sink->write_enveloped(writing, keys, object.address);
+      return write_envelope(writing, keys, object.address, id);
     case Labelling::impossible:
       return writing.fail(
           ErrorCode::invalid_argument,

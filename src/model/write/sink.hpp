@@ -64,6 +64,8 @@ class Sink {
   virtual bool write(Writing& writing, const Type& type, const void* value);
   /// Writes a whole object of a class that `writes_plainly`.
   virtual bool write_plain(Writing& writing, const Keys& keys, const void* object);
+  /// The same, in an envelope.
+  virtual bool write_enveloped(Writing& writing, const Keys& keys, const void* object);
   /// Writes each field of a class that omits none, in an object that is open.
   virtual bool write_fields(Writing& writing, const Keys& keys, const void* object);
 

@@ -45,6 +45,13 @@ class ValueSink final : public Sink {
   }
   bool numeral(std::string_view text) override { return values_.push() = detail::number_from(text), true; }
   bool string(std::string_view text) override {
+    if (text.size() <= Storage::longest_short) {
+      const auto [first, second] = short_words(text);
+      if (is_ascii(first | second))
+        return Storage::set(values_.push(), static_cast<std::uint8_t>(Storage::short_string_tag + text.size()), first,
+                            second),
+               true;
+    }
     if (const std::size_t invalid = find_invalid_utf8(text); invalid != std::string_view::npos) {
       return fail(not_utf8(text, invalid));
     }
@@ -135,6 +142,13 @@ class ValueSink final : public Sink {
       ++key;
     }
     return --depth_, values_.close_object(start, false);
+  }
+
+  bool write_enveloped(Writing& writing, const Keys& keys, const void* object) override {
+    const std::size_t start = values_.size();
+    const bool written =
+        enter() && string("Type") && string(keys.class_name) && string("Body") && write_plain(writing, keys, object);
+    return written && (--depth_, values_.close_object(start, false));
   }
 
   bool fail(const Error& error) override { return error_ = error, false; }

@@ -111,7 +111,7 @@ constexpr ClassOperations make_class_operations() {
   if constexpr (Access::can_create<T>() && std::is_destructible_v<T>) {
     made.create = &Access::create<T>;
     made.dispose = &dispose<T>;
-    made.copy = sure_copy<T>();
+    if constexpr (Listed<T> || !Access::skipped<T>().empty()) made.copy = sure_copy<T>();
     if constexpr (requires(T& object) { object.weak_from_this(); }) {
       made.share = [](void* object) -> std::shared_ptr<void> {
         return std::shared_ptr<T>(static_cast<T*>(object), SharedDeleter{&type_for<T>, &dispose<T>});

@@ -1,6 +1,7 @@
-// Only a class's own copy constructor can copy the members that it does not list. But a container claims to be
-// copyable whatever it holds, so naming that constructor may fail to compile. It is therefore used where it surely
-// compiles, where the class asks for it, and where a program that calls Object::as shows nothing against it.
+// Only a class's own copy constructor can copy the members that it does not list, and nothing is quicker. But a
+// container claims to be copyable whatever it holds, so naming that constructor may fail to compile. It is therefore
+// used where it surely compiles, where the class asks for it, and where a program that calls Object::as shows nothing
+// against it.
 #pragma once
 
 #include <new>
@@ -104,14 +105,12 @@ WAYBILL_DETAIL_SELDOM void* copy_class(void* where, const void* from) {
 #pragma GCC diagnostic pop
 #endif
 
-/// The copy constructor of a class that may leave members out, if it surely compiles.
+/// The copy constructor of a class, if it surely compiles and does more than copy bytes.
 template <class T>
 constexpr CopyFunction sure_copy() {
-  if constexpr (std::is_copy_constructible_v<T> && !std::is_trivially_copyable_v<T> &&
-                (Listed<T> || !Access::skipped<T>().empty())) {
-    if constexpr (!Access::skipped<T>().empty() || spare_bytes<T>(static_cast<ListingOf<T>*>(nullptr)) != 0) {
-      if constexpr (is_copyable<true, T>()) return &copy_class<T>;
-    }
+  if constexpr (Classified<T>::form == Form::record && std::is_copy_constructible_v<T> &&
+                !std::is_trivially_copyable_v<T>) {
+    if constexpr (is_copyable<true, T>()) return &copy_class<T>;
   }
   return nullptr;
 }
