@@ -11,10 +11,19 @@ if(WAYBILL_PRECOMPILE_HEADERS)
   add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
   waybill_configure(test_headers)
   waybill_skip_optimising(test_headers)
-  target_link_libraries(test_headers PRIVATE GTest::gtest)
-  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h>
+  target_link_libraries(test_headers PRIVATE GTest::gtest waybill::json)
+  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <waybill/json.hpp>
     <chrono> <condition_variable> <filesystem> <fstream> <future> <random> <span> <thread> <unordered_map> <variant>)
 endif()
+
+function(waybill_reuse_headers target)
+  if(WAYBILL_PRECOMPILE_HEADERS)
+    target_link_libraries(${target} PRIVATE GTest::gtest)
+    target_precompile_headers(${target} REUSE_FROM test_headers)
+    # A test with flags of its own, such as -fno-rtti, reads the headers as text instead.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch>)
+  endif()
+endfunction()
 
 # waybill_add_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME_test.
 # It may include the library's private headers.
@@ -26,11 +35,7 @@ function(waybill_add_test name)
   waybill_link_internals(${name}_test ${arg_LIBRARIES} GTest::gtest_main)
   target_compile_definitions(${name}_test PRIVATE WAYBILL_DATA_DIR="${WAYBILL_DATA_DIR}")
   waybill_skip_optimising(${name}_test)
-  if(WAYBILL_PRECOMPILE_HEADERS)
-    target_precompile_headers(${name}_test REUSE_FROM test_headers)
-    # A test with flags of its own, such as -fno-rtti, reads the headers as text instead.
-    target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch>)
-  endif()
+  waybill_reuse_headers(${name}_test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 120 LABELS ${name})
 endfunction()

@@ -41,6 +41,7 @@ std::shared_ptr<ClassModel> make_model(const Type& type) {
   for (std::uint32_t i = 0; i < info.fields.size(); ++i) {
     const FieldInfo& field = info.fields[i];
     if (field.required) model.required.push_back(i);
+    model.has_properties = model.has_properties || is_property(*field.type);
     model.omits = model.omits || field.is_absent != nullptr;
     model.holds_omitted = model.holds_omitted || holds_omitted(*field.type);
     model.takes_any_keys = model.takes_any_keys && (can_be_empty(form_of(*field.type)) || field.is_absent != nullptr);
@@ -51,7 +52,7 @@ std::shared_ptr<ClassModel> make_model(const Type& type) {
   }
   const bool like_envelope = model.envelope_keys == 2 && info.fields.size() == 2 && info.tag.empty();
   const bool plain = !info.problem && model.versions.empty() && !info.catch_all && !like_envelope;
-  model.reads_plainly = plain && model.hooked.empty();
+  model.reads_plainly = plain && model.hooked.empty() && !model.has_properties;
   model.writes_plainly = plain && !model.omits && !model.holds_omitted;
   return made;
 }

@@ -30,6 +30,7 @@ struct ClassModel {
   bool writes_plainly = false;
   bool reads_plainly = false;
   bool polymorphic = false;
+  bool has_properties = false;
   /// Whether some field is not written until it has a value.
   bool omits = false;
   /// Whether such a field of another class lies in this one's bytes, where this class may give it a default.

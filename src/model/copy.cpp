@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <forward_list>
 #include <functional>
+#include <map>
 #include <unordered_map>
 
 #include "model/write/targets.hpp"
@@ -64,7 +65,7 @@ class Copier {
 
   /// Says that these bytes are a copy of those.
   void note(void* to, const void* from, std::size_t size) {
-    if (follows_pointers_ && moving_ == 0) copies_.push_back({address_of(from), static_cast<char*>(to), size});
+    if (follows_pointers_) copies_.push_back({address_of(from), moving_ == 0 ? static_cast<char*>(to) : nullptr, size});
   }
 
   Result<void> finish(bool succeeded) {
@@ -72,15 +73,15 @@ class Copier {
       const auto [to, from] = unfilled_[next];
       succeeded = assign(*to.type, to.address, from);
     }
-    if (succeeded) redirect_observers();
-    succeeded =
-        succeeded && std::ranges::all_of(waiting_, [](const std::function<bool()>& action) { return action(); });
+    succeeded = succeeded && redirect_observers() &&
+                std::ranges::all_of(waiting_, [](const std::function<bool()>& action) { return action(); });
     return succeeded ? Result<void>() : *error_;
   }
 
  private:
   struct Range {
     std::uintptr_t from;
+    /// Null if the copy will move.
     char* to;
     std::size_t size;
   };
@@ -89,7 +90,11 @@ class Copier {
     std::uintptr_t target;
     const Type* pointer;
     void* address;
+    bool is_redirected = false;
+    bool target_moves = false;
   };
+  /// How long the original that is being copied will last.
+  enum class Lifetime : std::uint8_t { lasting, until_shared, this_call };
 
   static std::uintptr_t address_of(const void* pointer) noexcept { return reinterpret_cast<std::uintptr_t>(pointer); }
   bool fail(const Error& error) { return error_ = error, false; }
@@ -164,9 +169,9 @@ class Copier {
     operations.clear(type, list);
     const std::size_t count = element_count(original);
     if (count == 0) return true;
-    if (operations.append_run != nullptr) return operations.append_run(type, list, *run_of(original)), true;
-    if (operations.copy != nullptr && !leads_elsewhere(element)) {
-      operations.copy(list, original.address);
+    if (operations.append_run != nullptr || (operations.copy != nullptr && !leads_elsewhere(element))) {
+      operations.append_run != nullptr ? operations.append_run(type, list, *run_of(original))
+                                       : operations.copy(list, original.address);
       note(const_cast<void*>(run_of({&type, list})->first), run_of(original)->first, count * table_of(element).size);
       return true;
     }
@@ -228,7 +233,8 @@ class Copier {
     };
     // What is converted is gone after the call, so nothing may be put off that needs it.
     const Result<bool> done = with_converted(original, [&](Reference converted) {
-      const Scoped at_once(is_transient_, true);
+      const Scoped brief(lifetime_,
+                         room != nullptr ? Lifetime::this_call : std::max(lifetime_, Lifetime::until_shared));
       if (room == nullptr) return with_copy(converted, store_converted);
       Temporary copy(*converted.type);
       const std::size_t observers = observers_.size();
@@ -251,7 +257,7 @@ class Copier {
       std::unique_ptr<void, decltype(refill)> guard(to, refill);
       copy(to, from);
       copied = guard.release() != nullptr;
-    } else if (!copied && info.has_unlisted && how_ == Copy::whole) {
+    } else if (!copied && info.has_unlisted && (how_ == Copy::whole || how_ == Copy::shallow_whole)) {
       return fail(
           {ErrorCode::bad_class, concat("a copy of this ", info.name,
                                         " would lose the members that it does not list; call options.copyable() in its "
@@ -272,14 +278,14 @@ class Copier {
   void assign_kept(UnknownKeys& to, const UnknownKeys& from) {
     to = from;
     std::shared_ptr<detail::KeptReferences>& references = detail::UnknownAccess::references(to);
-    if (!references || how_ == Copy::shallow) return;
+    if (!references || how_ < Copy::deep) return;
     references = kept_.emplace_back(std::make_shared<detail::KeptReferences>(*references));
     for (auto& [id, binding] : references->by_id)
       observers_.push_back({address_of(binding.key.address), nullptr, &binding.key.address});
   }
 
   bool fill(Reference to, const void* from) {
-    if (owners_ >= most_nested_owners && !is_transient_) return unfilled_.emplace_back(to, from), true;
+    if (owners_ >= most_nested_owners && lifetime_ == Lifetime::lasting) return unfilled_.emplace_back(to, from), true;
     const Scoped deeper(owners_, owners_ + 1);
     const Scoped stays(moving_, 0);
     return assign(*to.type, to.address, from);
@@ -299,7 +305,7 @@ class Copier {
     void* pointee = const_cast<void*>(operations.get(from));
     const bool is_shared = operations.ownership == Ownership::shared;
     if (pointee == nullptr) return operations.set(to, nullptr, {}), true;
-    if (operations.ownership >= Ownership::weak || (is_shared && how_ == Copy::shallow)) {
+    if (operations.ownership >= Ownership::weak || (is_shared && how_ < Copy::deep)) {
       operations.set(to, pointee, operations.owner != nullptr ? operations.owner(from) : nullptr);
       if (!is_shared) observers_.push_back({address_of(pointee), &type, to});
       return true;
@@ -313,6 +319,8 @@ class Copier {
     if (const auto known = is_shared ? shared_.find(key) : shared_.end(); known != shared_.end()) {
       return operations.set(to, static_cast<char*>(known->second.get()) + offset, known->second), true;
     }
+    if (is_shared && !keep_alive(*original->type, operations.owner(from))) return false;
+    const Scoped kept(lifetime_, is_shared && lifetime_ == Lifetime::until_shared ? Lifetime::lasting : lifetime_);
     const auto adopt = [&](void* made, const std::shared_ptr<void>& owner) {
       operations.set(to, static_cast<char*>(made) + offset, owner);
       if (!is_shared) return made;
@@ -337,14 +345,29 @@ class Copier {
     return filled || fill({original->type, made}, original->address);
   }
 
-  void redirect_observers() {
+  /// Only the elements of one array may have one owner and still be copied apart.
+  bool keep_alive(const Type& type, std::shared_ptr<void> owner) {
+    const Type& first = *originals_.try_emplace(std::move(owner), &type).first->second;
+    return first == type || how_ != Copy::whole ||
+           fail({ErrorCode::reference, concat("shared pointers to a ", first.name(), " and a ", type.name(),
+                                              " alias one object, and their copies would be apart; point to the "
+                                              "member with a raw pointer")});
+  }
+
+  bool redirect_observers() {
     std::ranges::sort(observers_, {}, &Observer::target);
     for (const Range& range : observers_.empty() ? std::span<const Range>() : copies_) {
       for (auto observer = std::ranges::lower_bound(observers_, range.from, {}, &Observer::target);
            observer != observers_.end() && observer->target - range.from < range.size; ++observer) {
-        redirect(*observer, range);
+        (range.to != nullptr ? observer->is_redirected : observer->target_moves) = true;
+        if (range.to != nullptr) redirect(*observer, range);
       }
     }
+    const auto is_left = [](const Observer& one) { return one.target_moves && !one.is_redirected; };
+    return how_ != Copy::whole || std::ranges::none_of(observers_, is_left) ||
+           fail({ErrorCode::reference,
+                 "a copy of this pointer would lead into the original, since its target is in a set, a queue, a flat "
+                 "map, a multimap or a property, whose copy moves; hold the target by a unique_ptr"});
   }
 
   void redirect(const Observer& observer, const Range& range) {
@@ -358,7 +381,7 @@ class Copier {
 
   Copy how_;
   bool follows_pointers_;
-  bool is_transient_ = false;
+  Lifetime lifetime_ = Lifetime::lasting;
   /// Above 0 inside a value that will move, so that nothing can point into it.
   std::size_t moving_ = 0;
   std::size_t owners_ = 0;
@@ -370,6 +393,7 @@ class Copier {
   /// The copies of shared objects, by their originals and by their own addresses.
   std::unordered_map<TargetKey, std::shared_ptr<void>, TargetKey::Hash> shared_;
   std::unordered_map<std::uintptr_t, std::shared_ptr<void>> owned_;
+  std::map<std::shared_ptr<void>, const Type*, std::owner_less<>> originals_;
   std::vector<std::shared_ptr<detail::KeptReferences>> kept_;
   std::forward_list<Temporary> temporaries_;
   std::vector<std::function<bool()>> waiting_;
@@ -389,13 +413,12 @@ void reset(Reference object) {
   (void)assign(object, fresh.address(), Copy::shallow);
 }
 
-void reset(Reference object, const FieldInfo& field) {
+void reset(Reference object, const FieldInfo& field, std::unique_ptr<Temporary>& fresh) {
   if (table_of(*object.type).construct == nullptr) return;
-  Temporary fresh(*object.type);
-  fresh.construct();
+  if (!fresh) (fresh = std::make_unique<Temporary>(*object.type))->construct();
   Copier copier(*object.type, Copy::shallow);
-  copier.note(object.address, fresh.address(), table_of(*object.type).size);
-  (void)copier.finish(copier.assign(*field.type, field.reach.from(object.address), field.reach.from(fresh.address())));
+  copier.note(object.address, fresh->address(), table_of(*object.type).size);
+  (void)copier.finish(copier.assign(*field.type, field.reach.from(object.address), field.reach.from(fresh->address())));
 }
 
 }  // namespace waybill::model

@@ -36,19 +36,55 @@ std::vector<Item> items_in(Reference container) {
 }
 
 /// What pointers lead to is compared afterwards, each pair once, so that neither a chain nor a cycle takes the stack.
+///
+/// A set must know at once which elements match. Far down a chain of sets, a pair is taken as equal and checked last,
+/// and if that was wrong, the comparison starts again with what it has learnt.
 class Comparer {
  public:
-  bool all_equal(const Type& type, const void* a, const void* b) {
-    bool same = compare(type, a, b);
-    while (same && !waiting_.empty()) {
-      const auto [first, second] = waiting_.back();
-      waiting_.pop_back();
-      same = compare(*first.type, first.address, second);
+  bool is_equal(const Type& type, const void* a, const void* b) {
+    while (compare_now(type, a, b)) {
+      bool same = true;
+      while (same && !too_deep_.empty()) {
+        const Pair pair = too_deep_.back();
+        waiting_ = {pair};
+        too_deep_.pop_back();
+        same = compare_waiting();
+        if (!same) unequal_.insert(pair);
+      }
+      if (same) return true;
+      forget_since(0, 0);
     }
-    return same;
+    return false;
   }
 
  private:
+  static constexpr std::size_t most_nested = 64;
+
+  struct Pair {
+    const Type* type;
+    const void* a;
+    const void* b;
+    /// False if a converter made them, so that their addresses may come again.
+    bool lasts;
+    auto operator<=>(const Pair&) const = default;
+  };
+
+  bool compare_waiting() {
+    while (!waiting_.empty()) {
+      const Pair pair = waiting_.back();
+      waiting_.pop_back();
+      if (compare(*pair.type, pair.a, pair.b)) continue;
+      if (pair.lasts) unequal_.insert(pair);
+      return false;
+    }
+    return true;
+  }
+
+  void forget_since(std::size_t seen, std::size_t too_deep) {
+    for (; order_.size() > seen; order_.pop_back()) seen_.erase(order_.back());
+    too_deep_.resize(too_deep);
+  }
+
   bool compare(const Type& type, const void* a, const void* b) {
     if (a == nullptr || b == nullptr || a == b) return a == b;
     const Reference first{&type, const_cast<void*>(a)};
@@ -86,12 +122,16 @@ class Comparer {
         return index == other && (a == nullptr || compare(*operations.types[index], a, b));
       }
       case Form::pointer: {
-        const auto get = operations_of<detail::PointerOperations>(type).get;
-        return compare_later({&element_of(type), const_cast<void*>(get(a))},
-                             {&element_of(type), const_cast<void*>(get(b))});
+        const auto& operations = operations_of<detail::PointerOperations>(type);
+        if (is_converted_ && operations.owner != nullptr)
+          kept_.insert(kept_.end(), {operations.owner(a), operations.owner(b)});
+        return compare_later({&element_of(type), const_cast<void*>(operations.get(a))},
+                             {&element_of(type), const_cast<void*>(operations.get(b))},
+                             !is_converted_ || operations.ownership != Ownership::unique);
       }
       case Form::object:
-        return compare_later(detail::ObjectAccess::held(as<Object>(a)), detail::ObjectAccess::held(as<Object>(b)));
+        return compare_later(detail::ObjectAccess::held(as<Object>(a)), detail::ObjectAccess::held(as<Object>(b)),
+                             !is_converted_);
       case Form::converted: return compare_converted(first, second);
       case Form::record: {
         const ClassInfo& info = class_info(type);
@@ -111,28 +151,35 @@ class Comparer {
   bool compare_now(const Type& type, const void* a, const void* b) {
     auto outer = std::exchange(waiting_, {});
     const std::size_t known = order_.size();
-    const bool same = all_equal(type, a, b);
-    for (; order_.size() > known; order_.pop_back()) seen_.erase(order_.back());
+    const std::size_t too_deep = too_deep_.size();
+    const Scoped deeper(nested_, nested_ + 1);
+    const bool same = compare(type, a, b) && compare_waiting();
+    if (!same) forget_since(known, too_deep);
     waiting_ = std::move(outer);
     return same;
   }
 
   bool compare_converted(Reference a, Reference b) {
+    const Scoped inside(is_converted_, true);
     const auto with_first = [&](Reference first) {
       return with_converted(b,
                             [&](Reference second) { return compare_now(*first.type, first.address, second.address); })
           .value_or(false);
     };
-    return with_converted(a, with_first).value_or(false);
+    const detail::Table& table = table_of(*a.type);
+    return with_converted(a, with_first).value_or(table.trivial && std::memcmp(a.address, b.address, table.size) == 0);
   }
 
-  bool compare_later(Reference a, Reference b) {
+  bool compare_later(Reference a, Reference b, bool lasts) {
     if (a.address == nullptr || b.address == nullptr) return a.address == b.address;
     if (form_of(*a.type) == Form::record)
       a = detail::most_derived(a).value_or(a), b = detail::most_derived(b).value_or(b);
     if (*a.type != *b.type) return false;
-    const auto [pair, is_new] = seen_.emplace(a.address, b.address, a.type);
-    if (is_new) order_.push_back(pair), waiting_.emplace_back(a, b.address);
+    const Pair pair{a.type, a.address, b.address, lasts};
+    if (!lasts) return waiting_.push_back(pair), true;
+    if (unequal_.contains(pair)) return false;
+    const auto [place, is_new] = seen_.insert(pair);
+    if (is_new) order_.push_back(place), (nested_ < most_nested ? waiting_ : too_deep_).push_back(pair);
     return true;
   }
 
@@ -167,15 +214,20 @@ class Comparer {
     });
   }
 
-  using Seen = std::set<std::tuple<const void*, const void*, const Type*>>;
-  Seen seen_;
-  std::vector<Seen::iterator> order_;
-  std::vector<std::pair<Reference, const void*>> waiting_;
+  std::size_t nested_ = 0;
+  bool is_converted_ = false;
+  /// The pairs that are equal, or under way.
+  std::set<Pair> seen_;
+  std::vector<std::set<Pair>::iterator> order_;
+  std::set<Pair> unequal_;
+  std::vector<Pair> waiting_;
+  std::vector<Pair> too_deep_;
+  std::vector<std::shared_ptr<void>> kept_;
 };
 
 }  // namespace
 
-bool equal(const Type& type, const void* a, const void* b) { return Comparer().all_equal(type, a, b); }
+bool equal(const Type& type, const void* a, const void* b) { return Comparer().is_equal(type, a, b); }
 
 }  // namespace waybill::model
 

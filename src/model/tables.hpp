@@ -39,6 +39,9 @@ inline bool is_accessor(const Type& type) noexcept {
   return form_of(type) == Form::converted &&
          operations_of<detail::ConverterOperations>(type).subject >= detail::Subject::bit_field;
 }
+inline bool is_property(const Type& type) noexcept {
+  return is_accessor(type) && operations_of<detail::ConverterOperations>(type).subject == detail::Subject::property;
+}
 inline UnknownKeys& catch_all_of(const ClassInfo& info, const void* object) {
   return *static_cast<UnknownKeys*>(info.catch_all->reach.from(object));
 }

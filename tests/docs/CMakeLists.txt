@@ -18,6 +18,7 @@ foreach(page IN LISTS pages)
     add_executable(docs_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     waybill_configure(docs_${name})
     waybill_skip_optimising(docs_${name})
+    waybill_reuse_headers(docs_${name})
     # An example may show a value without using it, and may reuse the names of the one before.
     target_compile_options(docs_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-unused -Wno-unused-parameter
       -Wno-unused-variable -Wno-unused-result -Wno-shadow -Wno-missing-field-initializers>)

@@ -103,4 +103,48 @@ TEST(OptionalKeys, TellAbsentFromNull) {
   EXPECT_TRUE(is_refused<Node>(R"({"parent":null})", type_mismatch, {"parent"}));
 }
 
+struct Memo {
+  std::string text;
+  std::string draft;
+  WAYBILL_CLASS(Memo, (), text);
+};
+struct Fighter {
+  int most = 10;
+  int hp = 10;
+  std::string title;
+  Memo memo;
+  std::vector<Fighter> squires;
+  WAYBILL_CLASS(Fighter, ());
+  static void waybill_options(ClassOptions<Fighter>& options) {
+    options.property("most", [](const Fighter& one) { return one.most; }, [](Fighter& one, int n) { one.most = n; });
+    options.property(
+        "hp", [](const Fighter& one) { return one.hp; }, [](Fighter& one, auto n) { one.hp = std::min(n, one.most); });
+    options.property(
+        "title", [](const Fighter& one) { return std::string_view(one.title); },
+        [](Fighter& one, std::string_view text) { one.title = text; });
+    options.property(
+        "memo", [](const Fighter& one) { return one.memo; },
+        [](Fighter& one, Memo given) { one.memo = std::move(given); });
+    options.property(
+        "squires", [](const Fighter& one) -> const auto& { return one.squires; },
+        [](Fighter& one, std::vector<Fighter> all) { one.squires = std::move(all); });
+  }
+};
+
+TEST(Properties, AreSetInTheOrderOfTheirDeclaration) {
+  EXPECT_EQ(taken<Fighter>(R"({"title":"Sir","hp":50,"Most":100})"),
+            R"({"most":100,"hp":50,"title":"Sir","memo":{"text":""},"squires":[]})");
+  EXPECT_TRUE(is_refused<Fighter>(R"({"hp":"many","most":100})", type_mismatch, {"hp"}));
+  std::string deep;
+  for (int i = 0; i < 100'000; ++i) deep += R"({"squires":[)";
+  EXPECT_TRUE(fails(from_json<Fighter>(deep), limit));
+}
+
+TEST(Properties, LoseNoUnlistedMemberInAnUpdate) {
+  Fighter fighter;
+  fighter.memo.draft = "kept";
+  EXPECT_TRUE(fails(update_from_json(fighter, R"({"memo":{"text":"a"}})"), bad_class, {"copyable"}));
+  EXPECT_EQ(fighter.memo.draft, "kept");
+}
+
 }  // namespace waybill::test::classes

@@ -142,4 +142,71 @@ TEST(UndeclaredTags, NeverLetADescendantPassForItsBase) {
   EXPECT_TRUE(succeeds(from_json<Probes>(R"({"Type":"Probe","Body":{"name":"a","likes":"Sonar"}})")));
 }
 
+struct Order {
+  virtual ~Order() = default;
+  WAYBILL_CLASS(Order, ());
+  static void waybill_options(ClassOptions<Order>& options) { options.tag("verb"); }
+};
+struct OtherOrder : Order {
+  UnknownClass rest;
+  WAYBILL_CLASS(OtherOrder, (Order), rest);
+};
+struct Rebuilt {
+  int n = 0;
+  WAYBILL_CLASS(Rebuilt, (), n);
+  static void waybill_options(ClassOptions<Rebuilt>& options) {
+    options.tag("verb");
+    options.version(2);
+    options.upgrade(
+        1, [](Value& body) -> Result<void> { return body = Value::object({{"n", body["old"]}}), Result<void>(); });
+  }
+};
+
+TEST(Tags, NameAStandInWhereverItIsHeld) {
+  const std::string text = R"({"verb":"Zed","$type":"x","@type":"Person","_ClassName":"c","q":1})";
+  EXPECT_EQ(taken<OtherOrder>(text), text);
+  EXPECT_EQ(taken<std::unique_ptr<Order>>(text), text);
+  EXPECT_TRUE(is_refused<std::unique_ptr<Order>>(R"({"Type":"Zed","Body":{"verb":"big"}})", ambiguous, {"Zed", "big"}));
+}
+
+TEST(Tags, AreCheckedBeforeAnUpgrade) {
+  EXPECT_EQ(taken<Rebuilt>(R"({"verb":"Rebuilt","old":3})"), R"({"verb":"Rebuilt","$version":2,"n":3})");
+  EXPECT_TRUE(is_refused<Rebuilt>(R"({"verb":"Unsubscribe","old":3})", unknown_class, {"Unsubscribe"}));
+}
+
+struct Crate {
+  virtual ~Crate() = default;
+  UnknownKeys rest;
+  WAYBILL_CLASS(Crate, (), rest);
+};
+struct BigCrate : Crate {
+  WAYBILL_CLASS(BigCrate, (Crate));
+};
+struct Tool {
+  virtual ~Tool() = default;
+  int n = 0;
+  WAYBILL_CLASS(Tool, (), n);
+};
+struct Hammer : Tool {
+  WAYBILL_CLASS(Hammer, (Tool));
+};
+
+TEST(Tags, ThatAreNotDeclaredAreDataInACatchAll) {
+  const std::string text = R"({"Type":"Crate","Body":{"$type":"BigCrate","@type":"Crate"}})";
+  EXPECT_EQ(taken<std::unique_ptr<Crate>>(text), text);
+}
+
+TEST(Tags, ThatAreListsOrNumbersPassForNoBase) {
+  EXPECT_TRUE(is_refused<std::unique_ptr<Tool>>(R"({"_t":["Tool","Hammer"],"n":1})", type_mismatch, {"Hammer"}));
+  EXPECT_TRUE(is_refused<std::unique_ptr<Tool>>(R"({"@type":["Hammer"],"n":1})", type_mismatch, {"Hammer"}));
+  EXPECT_TRUE(is_refused<std::unique_ptr<Tool>>(R"({"$type":2,"n":1})", unknown_class));
+  EXPECT_EQ(taken<Tool>(R"({"sizes":["big",[1],{}],"n":1})"), taken<Tool>(R"({"n":1})"));
+}
+
+TEST(Tags, MayComeBeforeTheIdOfASharedObject) {
+  using Tools = std::vector<std::shared_ptr<Tool>>;
+  EXPECT_EQ(taken<Tools>(R"([{"$type":"Hammer","n":1,"$id":"1"},{"$ref":"1"}])"),
+            R"([{"$id":"1","Type":"Hammer","Body":{"n":1}},{"$ref":"1"}])");
+}
+
 }  // namespace waybill::test::tags

@@ -13,7 +13,8 @@ Position read_merged(Reading& reading, Position at, Reference current, Temporary
   if (!room.construct(reading.construction())) return read_new(reading, at, type, room);
   Result<void> copied;
   const Result<bool> given = with_converted(current, [&](Reference converted) {
-    return copied = assign({&type, room.address()}, converted.address, Copy::shallow), true;
+    const Copy how = reading.mode.updating ? Copy::shallow_whole : Copy::shallow;
+    return copied = assign({&type, room.address()}, converted.address, how), true;
   });
   if (!given || !copied) return reading.source->fail(at, given ? copied.error() : given.error());
   return reading.mode.updating ? update(reading, at, type, room.address()) : reading.read(at, type, room.address());

@@ -24,6 +24,31 @@ Position read_optional_key(Reading& reading, Position at, const Type& type, void
   return read_added(reading, at, held, [&](void* ready) { return operations.emplace(type, optional, ready); });
 }
 
+/// One setter may depend on another, so they run after the members, and in the order of their declaration.
+Position read_in_order(Reading& reading, Position open, const ClassInfo& info, FieldReader& fields) {
+  struct Member {
+    Position key_at;
+    Position value;
+    Meaning meaning;
+  };
+  Source& source = *reading.source;
+  std::vector<Member> members;
+  const auto list = [&](std::string_view key, Position key_at, Position value) {
+    return members.push_back({key_at, value, meaning_of(info, key)}), source.look_past(value);
+  };
+  if (source.scan_members(open, list) == nullptr) return nullptr;
+  std::ranges::stable_sort(members, {}, [&](const Member& one) {
+    return one.meaning.role == Role::field && is_property(*info.fields[one.meaning.field].type) ? one.meaning.field + 1
+                                                                                                : 0;
+  });
+  auto next = members.begin();
+  return source.each_member(open, [&](std::string_view, Position, Position value) {
+    const Member& member = *next++;
+    return fields.read_member(member.key_at, member.value, member.meaning) != nullptr ? source.look_past(value)
+                                                                                      : nullptr;
+  });
+}
+
 }  // namespace
 
 Position read_field(Reading& reading, Position at, const FieldInfo& field, void* object) {
@@ -58,7 +83,7 @@ Position FieldReader::read_member(Position key_at, Position at, Meaning meaning,
       return refuse_tag(reading, key_at, reading.family_of(model_->type),
                         concat("the tag ", reading.shown(key_at), " is repeated"));
     if (is_own_tag || (!tag.empty() && reading.text_at(key_at) == tag))
-      return named_ = Named::yes, read_tag(reading, at);
+      return read_tag(reading, at, reading.parents->object, std::exchange(named_, Named::yes));
     has_unknown_ = has_unknown_ || meaning.role < Role::class_name;
     return read_other_key(reading, key_at, at, meaning.role, named_);
   }
@@ -89,7 +114,7 @@ Position FieldReader::recover(Position key_at, Position at, Meaning meaning) {
   if (closest_ || meaning.distance == Meaning::exact || !survey(key_at) || meaning.distance == closest_[meaning.field])
     return nullptr;
   const FieldInfo& field = model_->info->fields[meaning.field];
-  reset({model_->type, object()}, field);
+  reset({model_->type, object()}, field, fresh_);
   marks_[meaning.field] = 0;
   return read_unknown_key(*reading_, key_at, at, &field);
 }
@@ -135,7 +160,7 @@ bool FieldReader::survey(Position key_at) {
     const std::uint32_t field = one.meaning.field;
     if (one.meaning.distance == closest_[field] || !has(field) || one.meaning.distance != distance_of(field))
       return true;
-    reset({model_->type, object()}, info.fields[field]);
+    reset({model_->type, object()}, info.fields[field], fresh_);
     marks_[field] = 0;
     return read_unknown_key(reading, one.key_at, one.value, &info.fields[field]) != nullptr;
   });
@@ -149,7 +174,7 @@ Position FieldReader::read_repeated(Position key_at, Position at, const FieldInf
   const Form form = form_of(*field.type);
   const bool keeps_some = form == Form::record || form == Form::fixed_array || form == Form::tuple ||
                           is_accessor(*field.type) || reading.shape_at(at) == null_shape;
-  if (keeps_some && !reading.mode.updating) reset({model_->type, object()}, field);
+  if (keeps_some && !reading.mode.updating) reset({model_->type, object()}, field, fresh_);
   return read_field(reading, at, field, object());
 }
 
@@ -175,6 +200,7 @@ Position read_fields(Reading& reading, Position open, const ClassModel& model, v
   const detail::Lineage lineage{{model.type, object}, reading.parents};
   const Scoped inside(reading.parents, &lineage);
   FieldReader fields(reading, open, model, named);
+  if (model.has_properties) return fields.finish(read_in_order(reading, open, *model.info, fields));
   return fields.finish(reading.source->each_member(open, [&](std::string_view key, Position key_at, Position value) {
     return fields.read_member(key_at, value, meaning_of(*model.info, key));
   }));

@@ -74,6 +74,8 @@ class FieldReader {
   std::uint8_t* marks_ = small_;
   /// After the survey, the distance of each field's closest key.
   std::unique_ptr<std::uint8_t[]> closest_;
+  /// An object with the defaults, once a key has been taken back.
+  std::unique_ptr<Temporary> fresh_;
 };
 
 /// Reads the object at `open` into the fields of a class.
@@ -81,14 +83,15 @@ Position read_fields(Reading& reading, Position open, const ClassModel& model, v
 /// Reads the value of one field. `null` keeps the default of a member that cannot be empty.
 Position read_field(Reading& reading, Position at, const FieldInfo& field, void* object);
 
+/// Checks that the value names the object's own class. A stand-in takes that name.
+Position read_tag(Reading& reading, Position at, Reference object, Named named);
+
 // What follows is for the object that is being read, `reading.parents`.
 
 /// Reads a key that names no field.
 Position read_other_key(Reading& reading, Position key_at, Position at, Role role, Named named);
 /// Keeps the key in the catch-all, or warns of it, or refuses it. `winner` is the field that has a closer key, if any.
 Position read_unknown_key(Reading& reading, Position key_at, Position at, const FieldInfo* winner = nullptr);
-/// Checks that the value names the object's own class.
-Position read_tag(Reading& reading, Position at);
 /// Gives `after`, unless an object in which no key is known must be of another class, or is a broken envelope.
 Position no_known_key(Reading& reading, Position open, Position after, Named named);
 

@@ -32,7 +32,8 @@ bool would_move(Reading& reading, Position at) {
   return reading.fail(
              at, ErrorCode::reference,
              "the target of this pointer is held by value and would move; read the document into a unique_ptr or "
-             "shared_ptr, or use update_from_json") != nullptr;
+             "shared_ptr, or use update_from_json. In a set, a queue, a flat map, a multimap or a property, hold the "
+             "target itself by a pointer") != nullptr;
 }
 
 }  // namespace

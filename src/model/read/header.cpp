@@ -103,6 +103,14 @@ bool read_header(Reading& reading, Position at, const Expected& expected, Header
   return true;
 }
 
+Position find_key(Source& source, Position open, std::string_view key) {
+  Position found = nullptr;
+  source.scan_members(open, [&](std::string_view given, Position, Position value) -> Position {
+    return given == key ? (found = value, nullptr) : source.look_past(value);
+  });
+  return found;
+}
+
 bool is_no_envelope(Reading& reading, const Expected& expected, Header& header) {
   Header checked;
   if (!header.trusted || !read_header(reading, header.open, expected, checked, false) || checked.enveloped())

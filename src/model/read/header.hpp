@@ -35,6 +35,8 @@ struct Expected {
 
 /// Looks at the keys of the object at `at` until one shows that it is no envelope. False on a fault.
 bool read_header(Reading& reading, Position at, const Expected& expected, Header& header, bool may_trust = true);
+/// The value of the first key that is spelled exactly so, or null.
+Position find_key(Source& source, Position open, std::string_view key);
 /// For a trusted envelope whose class will not do. True, with a new header, if further keys show that it is none.
 bool is_no_envelope(Reading& reading, const Expected& expected, Header& header);
 /// Looks through all the keys of an object whose header has no name for a tag, a `$type` or a `_ClassName`. A key that

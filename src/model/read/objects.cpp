@@ -22,9 +22,16 @@ bool run_hooks(Reading& reading, Position at, const ClassModel& model, void* obj
 
 Position read_body(Reading& reading, Position at, const ClassModel& model, void* object, Named named) {
   if (model.info->problem) return reading.source->fail(at, *model.info->problem);
+  // An upgrade step may drop the tag.
+  if (!model.versions.empty() && !model.info->tag.empty()) {
+    const Position tag = find_key(*reading.source, at, model.info->tag);
+    if (tag != nullptr && read_tag(reading, tag, {model.type, object}, std::exchange(named, Named::yes)) == nullptr)
+      return nullptr;
+  }
   const auto read = [&](Position body) {
-    return reading.mode.updating ? read_fields(reading, body, model, object, named)
-                                 : reading.source->read_fields(reading, body, model, object, named);
+    return reading.mode.updating || model.has_properties
+               ? read_fields(reading, body, model, object, named)
+               : reading.source->read_fields(reading, body, model, object, named);
   };
   const Position after = model.versions.empty() ? read(at) : read_versioned(reading, at, model, read);
   // A rehearsal runs only the hooks that a converter may count on.

@@ -14,6 +14,10 @@ namespace {
 
 const ClassModel& current_model(const Reading& reading) { return model_of(*reading.parents->object.type); }
 
+std::string& name_kept_by(Reference stand_in) {
+  return static_cast<UnknownClass&>(catch_all_of(class_info(*stand_in.type), stand_in.address)).name;
+}
+
 std::vector<std::string_view> declared_keys(const ClassInfo& info) {
   std::vector<std::string_view> keys;
   keys.reserve(info.fields.size());
@@ -31,27 +35,6 @@ Position refuse_ambiguous_key(Reading& reading, Position key_at, const ClassInfo
                       concat("the key ", in_quotes(key), " could mean ", listed(rivals, "or"), "; spell it exactly"));
 }
 
-/// The class has been chosen by now. Only where no pointer holds the object can `_ClassName` or `$type` name another.
-Position read_class_name(Reading& reading, Position key_at, Position at, Role role, Named named) {
-  const ClassModel& model = current_model(reading);
-  const bool keeps = model.info->catch_all && !model.info->stands_in();
-  const bool is_unreals = role == Role::class_name;
-  const auto pass = [&](bool is_data) {
-    return is_data ? read_unknown_key(reading, key_at, at) : reading.source->skip(at);
-  };
-  if (reading.shape_at(at) != string_shape) return pass(keeps || !is_unreals);
-  const Family& family = reading.family_of(model.type);
-  const std::string name(reading.text_at(at));
-  const std::uint32_t found = family.position_of(name);
-  if (found == 0) return pass(keeps && !is_unreals && named == Named::no);
-  if (found < family.members.size()) return refuse_slicing(reading, at, family.members[found].info->name, *model.info);
-  // Where there is no hierarchy, other programs' names for a class are no concern.
-  const bool must_be_known =
-      !is_unreals && named == Named::no && !model.info->catch_all && (model.polymorphic || family.members.size() > 1);
-  return must_be_known ? reading.source->fail(at, family.find(name).error())
-                       : pass(keeps || (!is_unreals && !model.info->stands_in()));
-}
-
 /// The descendant that a word of the document names, or null. In a path or a dotted name, case counts.
 const Subclass* descendant_named(const Family& family, std::string_view text) {
   const std::uint32_t found = text.size() <= 1024 ? family.position_of(text) : NameIndex::none;
@@ -66,20 +49,48 @@ bool may_be_base(Reading& reading, Position key_at, Position at) {
   const ClassModel& model = current_model(reading);
   const Family& family = reading.family_of(model.type);
   const Shape shape = reading.shape_at(at);
-  if (family.members.size() == 1 || model.info->catch_all || (shape != string_shape && shape != object_shape))
-    return true;
+  if (family.members.size() == 1 || model.info->catch_all || shape < string_shape) return true;
   const std::string key(reading.text_at(key_at));
   const bool is_wrapper = shape == object_shape && family.names.exact(key) != NameIndex::none;
   const Subclass* named = shape == string_shape ? descendant_named(family, reading.text_at(at)) : nullptr;
   if (is_wrapper) named = descendant_named(family, key);
+  // MongoDB and JSON-LD list an object's classes.
+  const auto look = [&](Position element) -> Position {
+    if (reading.shape_at(element) != string_shape) return nullptr;
+    named = descendant_named(family, reading.text_at(element));
+    return named == nullptr ? reading.source->skip(element) : nullptr;
+  };
+  if (shape == array_shape) reading.source->each_element(at, look);
   if (named == nullptr) return true;
   const std::string tag =
-      is_wrapper ? "" : concat("declare options.tag(", in_quotes(key), ") in ", model.info->name, ", or ");
+      shape != string_shape ? "" : concat("declare options.tag(", in_quotes(key), ") in ", model.info->name, ", or ");
   return reading.fail(at, ErrorCode::type_mismatch,
                       concat("this object names the class ", named->info->name,
                              " but is no envelope, so it would be read as a plain ", model.info->name, "; ", tag,
                              R"(write it as {"Type":)", in_quotes(named->info->name),
                              R"(,"Body":{...}}, and read it into a pointer)")) != nullptr;
+}
+
+/// The class has been chosen by now. Only where no pointer holds the object can `_ClassName` or `$type` name another.
+Position read_class_name(Reading& reading, Position key_at, Position at, Role role, Named named) {
+  const ClassModel& model = current_model(reading);
+  const ClassInfo& info = *model.info;
+  const bool is_unreals = role == Role::class_name;
+  const Shape shape = reading.shape_at(at);
+  if (info.catch_all && (!is_unreals || shape != string_shape)) return read_unknown_key(reading, key_at, at);
+  if (shape != string_shape && is_unreals) return reading.source->skip(at);
+  if (shape != string_shape && shape != integer_shape)
+    return named == Named::yes || may_be_base(reading, key_at, at) ? read_unknown_key(reading, key_at, at) : nullptr;
+  const Family& family = reading.family_of(model.type);
+  const std::string name(reading.text_at(at));
+  const std::uint32_t found = family.position_of(name);
+  if (found == 0 || (info.stands_in() && name == name_kept_by(reading.parents->object)))
+    return reading.source->skip(at);
+  if (found < family.members.size()) return refuse_slicing(reading, at, family.members[found].info->name, info);
+  // Where there is no hierarchy, other programs' names for a class are no concern.
+  if (!is_unreals && named == Named::no && (model.polymorphic || family.members.size() > 1))
+    return reading.source->fail(at, family.find(name).error());
+  return info.catch_all || !is_unreals ? read_unknown_key(reading, key_at, at) : reading.source->skip(at);
 }
 
 Position keep_key(Reading& reading, Position key_at, Position at, UnknownKeys& unknown) {
@@ -121,12 +132,21 @@ EnvelopeKeys envelope_keys_in(Source& source, Position open) {
 
 }  // namespace
 
-Position read_tag(Reading& reading, Position at) {
-  const ClassModel& model = current_model(reading);
+Position read_tag(Reading& reading, Position at, Reference object, Named named) {
+  const ClassModel& model = model_of(*object.type);
   const Family& family = reading.family_of(model.type);
   const Position after = reading.source->skip(at);
   if (after == nullptr || !is_name(reading, at, family)) return nullptr;
   const std::string_view name = reading.text_at(at);
+  if (model.info->stands_in() && !reading.mode.untouched) {
+    std::string& kept = name_kept_by(object);
+    if (named == Named::yes && !kept.empty() && kept != name) {
+      return reading.fail(
+          at, ErrorCode::ambiguous,
+          concat("this object is named both ", in_quotes(kept), " and ", in_quotes(name), "; remove one"));
+    }
+    kept = name;
+  }
   if (name == model.info->name || model.info->stands_in()) return after;
   const Result<const Subclass*> found = family.find(name, reading.strict);
   if (!found) return reading.source->fail(at, found.error());

@@ -86,6 +86,11 @@ Position read_class_pointer(Reading& reading, Position at, const Type& type, voi
   if (actual == nullptr) return nullptr;
   if (const Result<void> fits = detail::can_point_to(declared, *actual); !fits)
     return reading.source->fail(at, fits.error());
+  // Canonical CBOR puts shorter keys before "$id".
+  if (header.id == nullptr && operations.ownership == Ownership::shared && reading.graph() != nullptr &&
+      class_info(*actual).keys.exact("$id") == NameIndex::none) {
+    header.id = find_key(*reading.source, at, "$id");
+  }
   void* address = create_for(reading, *actual);
   const std::shared_ptr<void> owner =
       operations.ownership == Ownership::shared ? detail::share_instance({actual, address}) : nullptr;

@@ -185,8 +185,11 @@ Position read(Reading& reading, Position at, const Type& type, void* value) {
     case Form::map: return read_map(reading, at, type, value);
     case Form::variant: return read_variant(reading, at, type, value);
     case Form::pointer: return read_pointer(reading, at, type, value);
-    // A property has a default, as a member has.
-    case Form::converted: return read_converted(reading, at, type, value, nullptr, is_accessor(type) ? value : nullptr);
+    case Form::converted: {
+      // What is converted in place has a default, as a member has.
+      const bool is_whole = operations_of<detail::ConverterOperations>(type).subject == detail::Subject::value;
+      return read_converted(reading, at, type, value, nullptr, is_whole ? nullptr : value);
+    }
     case Form::record: return read_struct(reading, at, type, value);
     case Form::value: return reading.source->read_value(at, detail::as<Value>(value), false);
     case Form::object: return read_any_object(reading, at, table_of(type).element, static_cast<Object*>(value), false);

@@ -100,11 +100,7 @@ Position common_tag(Reading& reading, Position at, const VariantModel& model) {
   if (family.tags.size() != 1 ||
       std::ranges::any_of(family.members, [](const Subclass& one) { return one.info->tag.empty(); }))
     return nullptr;
-  Position found = nullptr;
-  reading.source->scan_members(at, [&](std::string_view key, Position, Position value) -> Position {
-    return key == family.tags.front() ? (found = value, nullptr) : reading.source->look_past(value);
-  });
-  return found;
+  return find_key(*reading.source, at, family.tags.front());
 }
 
 Position read_object_alternative(Reading& reading, Position at, const Type& type, void* variant) {

@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <string>
+#include <string_view>
 #include <type_traits>
 
 #include <waybill/reflect/detail/containers.hpp>
@@ -64,17 +66,32 @@ constexpr ConverterOperations make_converter_operations() {
 template <class T>
 inline constexpr ConverterOperations converter_operations = make_converter_operations<T>();
 
+/// Whether a setter's parameter holds less than a number of type `As`. Braces forbid narrowing.
+template <class Class, class Setter, class As>
+concept Narrows = std::is_arithmetic_v<As> && ((requires(Class& object, const Setter& set) { (object.*set)({}); } &&
+    !requires(Class& object, const Setter& set, As value) { (object.*set)({value}); }) ||
+   (requires(Class& object, const Setter& set) { set(object, {}); } &&
+    !requires(Class& object, const Setter& set, As value) { set(object, {value}); }));
+
 /// Like a bit-field, a property has a type of its own, which converts the whole object to the property's value.
 template <class Class, class Getter, class Setter>
 struct Property : Type {
-  using As = std::remove_cvref_t<std::invoke_result_t<const Getter&, const Class&>>;
+  using Given = std::remove_cvref_t<std::invoke_result_t<const Getter&, const Class&>>;
+  /// A view cannot be read into.
+  using As = std::conditional_t<std::is_same_v<Given, std::string_view>, std::string, Given>;
+  static_assert(!Narrows<Class, Setter, As>,
+                "Waybill would narrow a value for this setter: let it take the type that the getter returns");
   using Answer = std::invoke_result_t<const Setter&, Class&, As>;
   static_assert(std::is_void_v<Answer> || std::is_same_v<Answer, Result<void>> || std::is_lvalue_reference_v<Answer>,
                 "Waybill would lose what this setter returns: let it return nothing, or a Result<void>");
 
   static bool get(const Type& type, const void* object, Visit use, void* state) {
-    return hand_converted<As>(std::invoke(static_cast<const Property&>(type).getter, as<const Class>(object)), use,
-                              state);
+    const Getter& call = static_cast<const Property&>(type).getter;
+    if constexpr (std::is_same_v<Given, As>) {
+      return hand_converted<As>(std::invoke(call, as<const Class>(object)), use, state);
+    } else {
+      return hand_converted<As>(As(std::invoke(call, as<const Class>(object))), use, state);
+    }
   }
   static bool set(const Type& type, void* value, void* object, bool /*fresh*/, [[maybe_unused]] Visit refuse,
                   [[maybe_unused]] void* state) {
