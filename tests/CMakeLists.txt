@@ -12,7 +12,8 @@ if(WAYBILL_PRECOMPILE_HEADERS)
   waybill_configure(test_headers)
   waybill_skip_optimising(test_headers)
   target_link_libraries(test_headers PRIVATE GTest::gtest waybill::json)
-  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <waybill/json.hpp>
+  # Not the macros: GCC loses the pragmas of a precompiled one.
+  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <waybill/codec/any_ref.hpp>
     <chrono> <condition_variable> <filesystem> <fstream> <future> <random> <span> <thread> <unordered_map> <variant>)
 endif()
 
