@@ -49,7 +49,11 @@ Meaning meaning_of(const ClassInfo& info, std::string_view key) {
   std::uint32_t field = info.keys.loose(key);
   if (field == NameIndex::none) field = info.keys.loose(without_member_suffix(key));
   if (field == NameIndex::several) return {Role::ambiguous};
-  if (field != NameIndex::none) return {Role::field, distance_from(info.fields[field], key), field};
+  if (field != NameIndex::none) {
+    const std::uint8_t distance = distance_from(info.fields[field], key);
+    // MongoDB's "_id" is not "id".
+    if (distance < Meaning::alias + 3 || !info.has_open_schema()) return {Role::field, distance, field};
+  }
   return {!info.tag.empty() && equal_ignoring_case(key, info.tag) ? Role::tag : role};
 }
 

@@ -153,6 +153,8 @@ struct ClassInfo : TypeInfo {
     return flattened.empty() ? fields : unflattened;
   }
   [[nodiscard]] const Part* part(const ClassInfo& base) const noexcept;
+  /// Whether its schema allows any further key, which is then data, however much it looks like one of ours.
+  [[nodiscard]] bool has_open_schema() const noexcept { return catch_all && own.home != nullptr; }
   [[nodiscard]] bool stands_in() const noexcept {
     return catch_all && table_of(*catch_all->type).form == Form::unknown_class;
   }
@@ -176,7 +178,7 @@ struct EnumInfo : TypeInfo {
   std::vector<std::pair<std::int64_t, std::uint32_t>> by_value;
   /// Whether it is written as its number.
   bool numbered = false;
-  /// Makes a number that has no name an error.
+  /// Makes a number that has no name an error, and unless it is `numbered`, any number.
   bool closed = false;
 };
 

@@ -127,6 +127,23 @@ TEST(Standard, ASchemaThatNamesItsDialectKeepsFurtherKeys) {
   EXPECT_EQ(converted(R"(,"$schema":"http://json-schema.org/draft-07/schema#","x-unknown-keys":"skip")"), R"({"a":1})");
 }
 
+TEST(Standard, FurtherKeysAreDataEvenIfTheyLookLikeOurs) {
+  const Loaded loaded(R"({"$schema":"https://json-schema.org/draft/2020-12/schema","title":"T",
+    "properties":{"id":{"type":"integer"}}})");
+  for (const std::string text : {R"({"type":"mail","body":{"a":1}})", R"({"type":"t","body":{"a":1}})", R"({"_id":5})",
+                                 R"({"@type":"T"})", R"({"$id":5})", R"({"$version":3})", R"({"$ref":"a.json"})"}) {
+    EXPECT_EQ(loaded.convert(text), text);
+  }
+  EXPECT_EQ(loaded.convert(R"({"$id":"1","id":2})"), R"({"id":2,"$id":"1"})");
+  EXPECT_EQ(loaded.convert(R"({"type":"T","body":{"ID":1}})"), R"({"id":1})");
+}
+
+TEST(Standard, AnEnumOfWordsTakesNoNumber) {
+  const Loaded loaded(R"({"title":"T","properties":{"p":{"enum":["low","high"]}}})");
+  for (const char* text : {R"({"p":1})", R"({"p":"1"})"})
+    EXPECT_TRUE(is_refusal(loaded.convert(text), "gives no numbers"));
+}
+
 TEST(Standard, UnevaluatedPropertiesInsideAllOfSeesOnlyItsOwnSchema) {
   const Loaded loaded(R"({"title":"A","allOf":[{"properties":{"a":{"type":"integer"}},"unevaluatedProperties":false}],
     "properties":{"b":{"type":"integer"}}})");

@@ -47,9 +47,11 @@ bool is_tag(Reading& reading, const Expected& expected, std::string_view key) {
 /// Whether a Type and a Body, alone in an object, are an envelope and not keys of the class that is expected.
 bool is_envelope(Reading& reading, const Expected& expected, const Scanned& keys, int own_keys) {
   if (!keys.are_an_envelopes()) return false;
-  if (!keys.type_is_tag && !keys.could_be_fields(own_keys)) return true;
+  const bool may_be_data =
+      !keys.exact_case && expected.declared != nullptr && class_info(*expected.declared).has_open_schema();
+  if (!keys.type_is_tag && !keys.could_be_fields(own_keys) && !may_be_data) return true;
   const Family& family = reading.family_of(expected.declared);
-  const std::uint32_t found = family.position_of(reading.text_at(keys.type), reading.strict);
+  const std::uint32_t found = family.position_of(reading.text_at(keys.type), reading.strict || may_be_data);
   return found < family.members.size() &&
          (!keys.type_is_tag || family.members[found].info->keys.loose("Body") == NameIndex::none);
 }

@@ -168,7 +168,7 @@ Position read_other_key(Reading& reading, Position key_at, Position at, Role rol
       // A serial number is one of those that each writer gives anew.
       const bool is_serial = reading.shape_at(at) != string_shape || is_serial_number(reading, at);
       reading.saw_id = reading.saw_id || is_serial;
-      if (has_catch_all && !is_serial) break;
+      if (has_catch_all && (!is_serial || (model.info->has_open_schema() && reading.graph() == nullptr))) break;
       return reading.source->skip(at);
     }
     case Role::reference:

@@ -74,8 +74,11 @@ Position read_class_pointer(Reading& reading, Position at, const Type& type, voi
     return reading.source->mismatch(at, concat("an object (", declared.name(), ") or null"));
   Header header;
   if (!read_header(reading, at, {&declared}, header)) return nullptr;
-  if (header.reference != nullptr || operations.ownership >= Ownership::weak)
-    return read_reference(reading, header, type, pointer);
+  // A whole document has nothing to refer to.
+  const bool cannot_refer =
+      operations.ownership == Ownership::unique || (&type == reading.root && reading.parents == nullptr);
+  const bool is_reference = header.reference != nullptr && !(cannot_refer && class_info(declared).has_open_schema());
+  if (is_reference || operations.ownership >= Ownership::weak) return read_reference(reading, header, type, pointer);
   const Subclass* named = nullptr;
   const Type* actual = class_to_create(reading, header, &declared, named);
   // Read as the declared class, an object of a hierarchy would lose its body.

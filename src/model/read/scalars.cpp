@@ -204,6 +204,7 @@ bool take_text(const Found& found, const Type& type, void* value) {
 bool take_numbered(const Found& found, const Type& type, void* value) {
   const EnumInfo& info = detail::enum_info(type);
   if (!info.closed) return take_integer(found, element_of(type), value);
+  if (!info.numbered) return found.mismatch(concat("the name of a ", info.name, ", whose schema gives no numbers"));
   std::int64_t bits = 0;
   if (!take_integer(found, type_of<std::int64_t>(), &bits)) return false;
   if (info.entry_for(bits) != nullptr) return detail::store_integer(element_of(type), value, bits), true;

@@ -125,8 +125,9 @@ const ClassInfo* version_owner(Reading& reading, Position key_at, Position at, c
     for (const detail::Part& part : *parts) owner = names_version_of(key, *part.info) ? part.info : owner;
   }
   // Other programs have versions too, such as "1.4.0".
-  const bool is_ours =
-      reading.shape_at(at) == integer_shape || (!model.info->catch_all && is_serial_number(reading, at));
+  const bool is_ours = reading.shape_at(at) == integer_shape
+                           ? !model.info->has_open_schema() || model.envelope_keys == 2
+                           : !model.info->catch_all && is_serial_number(reading, at);
   return owner != nullptr && (owner->own.version != 0 || is_ours) ? owner : nullptr;
 }
 
