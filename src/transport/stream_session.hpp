@@ -43,7 +43,11 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     if constexpr (plain) stream_.non_blocking(true, ignored);
     keepalive_ = keepalive_of(native());
     line_ = host_->attach(self(), std::move(address), plain ? Writes::direct : Writes::on_loop);
-    if (!line_) return abort();
+    if (!line_) {
+      // A reset, since an orderly close would tell the peer that what it sent was taken.
+      stream_.lowest_layer().set_option(boost::asio::socket_base::linger(true, 0), ignored);
+      return abort();
+    }
     line_->open();
     read();
   }
@@ -73,7 +77,10 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
   }
 
   void finish() override {
-    if (input_over_) return end({});
+    if (input_over_) {
+      if (unacknowledged_bytes(native()) != 0) line_->doubt(Doubt::unconfirmed);
+      return end({});
+    }
     finished_at_ = Clock::now();
     say_goodbye();
     drain();
@@ -177,7 +184,9 @@ class StreamSession : public Channel, public std::enable_shared_from_this<Stream
     line_->input_ended();
     // A peer that has closed altogether answers the next write with a reset.
     stream_.lowest_layer().async_wait(boost::asio::socket_base::wait_error, [self = self()](Fault cancelled) {
-      if (!cancelled) self->end({});
+      if (cancelled || self->over_) return;
+      if (unacknowledged_bytes(self->native()) != 0) self->line_->doubt(Doubt::cut_off);
+      self->end({});
     });
   }
 

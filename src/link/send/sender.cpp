@@ -300,7 +300,9 @@ void Sender::count_lost(std::size_t messages, std::string why) {
 
 void Sender::note_doubt(transport::Doubt doubt) {
   const Lock lock(mutex_);
-  if (stats_.messages_sent == 0) return;
+  // A write on another thread may have left, and not be counted yet.
+  const auto is_writing = [](const auto& queue) { return queue->state_ == PeerQueue::State::writing; };
+  if (stats_.messages_sent == 0 && std::ranges::none_of(peers_, is_writing)) return;
   if (doubt == transport::Doubt::unconfirmed) unconfirmed_ = true;
   if (doubt == transport::Doubt::cut_off && settings_->role == Role::client) failed_after_sending_ = true;
 }
