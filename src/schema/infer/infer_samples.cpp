@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "model/read/value_source.hpp"
 #include "schema/infer/inferring.hpp"
 #include "schema/naming.hpp"
 #include "text/text.hpp"
@@ -34,8 +35,8 @@ unsigned found_in(const Value& value) {
 }
 
 bool is_envelope(const Value& object) {
-  return object["Type"].is_string() && object["Type"] != "" && object["Body"].is_object() &&
-         object.size() == (object.contains("$id") ? 3U : 2U);
+  const std::optional<model::Envelopment> found = model::envelope_in(object);
+  return found && found->exact_case && !found->name.empty();
 }
 
 /// A number, a date, an id or a path.
