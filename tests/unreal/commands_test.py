@@ -159,15 +159,15 @@ class Commands(Case):
         subprocess.run([*CHECK, f"-I{HERE.parents[1] / 'include'}", "-"], check=True,
                        input=header.replace("#pragma once", "").encode())
 
-    def test_a_default_is_right_or_absent(self):
+    def test_a_default_that_a_constructor_may_set_is_absent(self):
         base = "{ UPROPERTY() int32 A = 1; UPROPERTY() int32 B; };"
         cases = [("", {"A": 1, "B": 0, "C": 3}),
                  ("U@(const FObjectInitializer& O) : Super(O) { Super::A = 2; }", {"A": 2, "B": 0, "C": 3}),
-                 ("U@();", {}),
+                 ("U@();", {"A": 1, "C": 3}),
                  ("U@() : U@(5) {} U@(int32 N) : C(N) {}", {}),
                  ("U@() { Reset(); }", {}),
                  ("U@() { B = Reset(); }", {}),
-                 ("void PostInitProperties() override;", {}),
+                 ("void PostInitProperties() override;", {"A": 1, "C": 3}),
                  ("U@() : Super(8) {}", {"C": 3}),
                  ("U@() : U@Base(8) { B = 2; }", {"B": 2, "C": 3}),
                  ("U@() { A = Limit; }", {"B": 0, "C": 3}),

@@ -66,7 +66,7 @@ TEST(UnrealHeaders, GiveClassesThatReadWhatThePluginWrites) {
             R"("Note":"say \"go\"é"}})");
   EXPECT_EQ(rewritten(R"({"Type":"Planner","Body":{"bHidden":true,"Orders":[null,{"Type":"Order","Body":{"Id":2}}]}})"),
             R"({"Type":"Planner","Body":{"Orders":[null,{"Type":"Order","Body":{"Id":2,"Issuer":"None"}}],)"
-            R"("bHidden":true}})");
+            R"("Lanes":[1,2,0],"bHidden":true}})");
   EXPECT_EQ(rewritten(R"x({"Type":"WeaponRow","Body":{"Name":"Rifle","mode":4,"spread":{"(X=3,Y=4)":7},)x"
                       R"("mesh":"/Script/Engine.StaticMesh'/Game/Rifle.Rifle'"}})"),
             R"({"Type":"WeaponRow","Body":{"Name":"Rifle","Title":"","Mode":"Auto","Slot":"Back","Range":1500,)"
@@ -130,7 +130,7 @@ TEST(UnrealHeaders, GiveTheDefaultsThatTheyShow) {
            {"FPart V; FA() { V.N = 5; }", R"({"N":5})"},
            {"TArray<FPart> V; FA() { V.SetNum(2); V[1].N = 5; }", R"([{},{"N":5}])"},
            {"int32 V = 1; FA(const FObjectInitializer& O) : Super(O), V(2) {}", "2"},
-           {"int32 V = 1; ~FA() { V = 3; }", "1"},
+           {"int32 V = 1; FA(); ~FA() { V = 3; }", "1"},
        }) {
     EXPECT_EQ(default_in(concat("UPROPERTY() ", member)), expected) << member;
   }

@@ -58,7 +58,7 @@ void take_constructor(Tokens parameters, Tokens& tokens, Record& record) {
   for (bool more = take(tokens, ":"); more; more = take(tokens, ",")) {
     std::string member = take_name(tokens);
     if (tokens.empty() || tokens[0].extent == 0) break;
-    if (member == record.name) record.has_unseen_constructor = true;
+    if (member == record.name) record.has_opaque_constructor = true;
     const Tokens arguments = take_group(tokens);
     if (member != "Super" && member != record.base) {
       record.assignments.push_back({{std::move(member)}, parse_arguments(arguments)});
@@ -72,7 +72,7 @@ void take_constructor(Tokens parameters, Tokens& tokens, Record& record) {
   }
   for (Tokens body = take_group(tokens); !body.empty();) {
     const Tokens statement = take_until(body, ";");
-    if (!statement.empty() && !read_assignment(statement, record)) record.has_unseen_constructor = true;
+    if (!statement.empty() && !read_assignment(statement, record)) record.has_opaque_constructor = true;
   }
 }
 

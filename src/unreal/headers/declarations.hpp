@@ -59,8 +59,10 @@ struct Record : Declaration {
   std::string base{};
   std::vector<Property> properties{};
   std::vector<Assignment> assignments{};
-  /// Whether its default constructor is elsewhere, or does more than `assignments`. It may then set any member.
+  /// Whether its default constructor is elsewhere. That is taken to set the members that have no initialiser.
   bool has_unseen_constructor = false;
+  /// Whether it is here, and does more than `assignments`. It may then set any member.
+  bool has_opaque_constructor = false;
   /// Whether that calls a constructor of the base other than the default one.
   bool gives_base_arguments = false;
 };

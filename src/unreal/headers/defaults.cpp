@@ -80,10 +80,11 @@ class Defaults {
 
  private:
   void construct(const Record& record, std::map<const Property*, Known>& values) {
-    if (record.has_unseen_constructor || record.gives_base_arguments) values.clear();
-    if (record.has_unseen_constructor) return;
+    if (record.has_opaque_constructor || record.gives_base_arguments) values.clear();
+    if (record.has_opaque_constructor) return;
     for (const Property& property : record.properties) {
       if (project_->find(record, key_of(property)).property != &property) continue;
+      if (!property.initialiser && record.has_unseen_constructor) continue;
       const PropertyType type = project_->type_of(record, property);
       values[&property] =
           property.initialiser ? value_of(type, *property.initialiser) : fresh_value(type, record.is_object);
@@ -227,7 +228,10 @@ std::map<const Record*, Value> defaults_of(const Project& project) {
   for (const auto& [name, record] : project.records_by_name()) {
     const Value& own = defaults[record] = Defaults(project).of(*record);
     for (const Record* above = project.base_of(*record); above != nullptr; above = project.base_of(*above)) {
-      if (record->has_unseen_constructor || record->gives_base_arguments) all_in_doubt.insert(above);
+      if (record->has_opaque_constructor || record->gives_base_arguments) all_in_doubt.insert(above);
+      for (const Property& property : above->properties) {
+        if (record->has_unseen_constructor && !property.initialiser) in_doubt.emplace(above, key_of(property));
+      }
       for (const Assignment& assignment : record->assignments) {
         const Property* property = project.find(*above, assignment.path[0]).property;
         if (property != nullptr && !own.contains(key_of(*property))) in_doubt.emplace(above, key_of(*property));

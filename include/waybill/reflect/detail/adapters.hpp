@@ -38,13 +38,13 @@ struct Adapter<Bitset<Size>> {
   }
 };
 
-template <template <class> class Complex, class Real>
-  requires(requires(Complex<Real> number) { Complex<Real>(number.real(), number.imag()); } &&
-           sizeof(Complex<Real>) == 2 * sizeof(Real))
-struct Adapter<Complex<Real>> {
+template <template <class> class Number, class Real>
+  requires(requires(Number<Real> number) { Number<Real>(number.real(), number.imag()); } &&
+           sizeof(Number<Real>) == 2 * sizeof(Real))
+struct Adapter<Number<Real>> {
   using As = std::array<Real, 2>;
-  static As to(const Complex<Real>& number) { return {number.real(), number.imag()}; }
-  static Result<Complex<Real>> from(As parts) { return Complex<Real>(parts[0], parts[1]); }
+  static As to(const Number<Real>& number) { return {number.real(), number.imag()}; }
+  static Result<Number<Real>> from(As parts) { return Number<Real>(parts[0], parts[1]); }
 };
 
 template <>
