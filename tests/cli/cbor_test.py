@@ -15,9 +15,9 @@ from support import PATIENCE, Case, main, read_sized, sized
 FLOAT32_ARRAY = 85
 PIXELS = bytes(range(100)) + b"\0"
 DEPTH = [index / 4 for index in range(20)]
-FRAME = {"name": "é😀", "serial": 2**53 + 1, "pixels": PIXELS, "depth": DEPTH}
-SHOWN = {**FRAME, "pixels": base64.b64encode(PIXELS).decode()}
-TYPED = {**FRAME, "depth": cbor2.CBORTag(FLOAT32_ARRAY, struct.pack("<20f", *DEPTH))}
+FRAME: dict[str, object] = {"name": "é😀", "serial": 2**53 + 1, "pixels": PIXELS, "depth": DEPTH}
+SHOWN: dict[str, object] = {**FRAME, "pixels": base64.b64encode(PIXELS).decode()}
+TYPED: dict[str, object] = {**FRAME, "depth": cbor2.CBORTag(FLOAT32_ARRAY, struct.pack("<20f", *DEPTH))}
 SCHEMA = json.dumps({"title": "Frame", "type": "object", "required": list(FRAME), "properties": {
     "name": {"type": "string"},
     "serial": {"type": "integer"},

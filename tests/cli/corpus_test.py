@@ -10,9 +10,10 @@ from functools import partial
 
 from support import PATIENCE, Case, as_bytes, main, read_sized
 
-ROVER = {"Name": "Zoë 🤖 ~~~ // \"一\"", "Dock": 7, "gear": "Park", "Serviced": "2031-04-25T14:30:00Z",
-         "Angles": [0.5, -2]}
-OTHER = {**ROVER, "Dock": 8}
+ROVER: dict[str, object] = {
+    "Name": "Zoë 🤖 ~~~ // \"一\"", "Dock": 7, "gear": "Park", "Serviced": "2031-04-25T14:30:00Z",
+    "Angles": [0.5, -2]}
+OTHER: dict[str, object] = {**ROVER, "Dock": 8}
 COMPACT = json.dumps(ROVER, ensure_ascii=False)
 PRETTY = json.dumps(ROVER, ensure_ascii=False, indent="\t")
 SECOND = json.dumps(OTHER)
@@ -21,7 +22,7 @@ SPACES = "\u00a0\u202f\u200b\u3000\ufeff"
 ENCODINGS = [(f"{name}{'' if mark else ' with no mark'}", mark, name) for mark in ["", "\ufeff"]
              for name in ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]]
 
-DOCUMENTS = {
+DOCUMENTS: dict[str, str | bytes] = {
     "compact": COMPACT,
     "CR LF": PRETTY.replace("\n", "\r\n") + "\r\n",
     "CR, with comments": "// note\r" + PRETTY.replace("\n", " // ]} \"\r") + "\r// end",

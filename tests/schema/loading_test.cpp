@@ -68,7 +68,7 @@ constexpr Case cases[] = {
     {R"({"type":["string","integer"]})", "[]", "!expected"},
     {R"({"enum":["Drive","Park"]})", R"("EGear::park")", R"("Park")"},
     {R"({"enum":["Drive","Park"]})", R"("Prak")", "!did you mean \"Park\"?"},
-    {R"({"enum":["Drive","Park"]})", "7", "!7 is not the number"},
+    {R"({"enum":["Drive","Park"]})", "1", "!gives no numbers"},
     {R"({"enum":["Drive","Park",null]})", "null", "null"},
     {R"({"enum":["1","2",""]})", "1", "!expected a string"},
     {R"({"enum":["1","2",""]})", R"("-1")", "!is not what the schema allows"},

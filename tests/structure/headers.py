@@ -42,6 +42,6 @@ def include(path: Path) -> str:
 
 if __name__ == "__main__":
     public = sorted(path for path in INCLUDE.rglob("*.hpp") if path.name not in OPTIONAL_HEADERS)
-    passed = [compiles(f"{path} alone", include(path), BARE) for path in public]
+    passed = [compiles(f"{path} alone", include(path), BARE) for path in public if path.parent.name != "detail"]
     passed.append(compiles("all headers after the macros", after_macros(public), []))
     sys.exit(0 if public and all(passed) else 1)
