@@ -173,6 +173,15 @@ Position take_row(Position at, Position end, const Type& element, std::size_t co
   return at;
 }
 
+Position read_row(Source& source, Reading& reading, Position at, const Head& head, const Type& type, void* array) {
+  const Type& element = element_of(type);
+  const auto length = static_cast<std::size_t>(head.argument);
+  const Position after = form_of(element) < Form::string && length * table_of(element).size == table_of(type).size
+                             ? take_row(head.content, source.reader.end, element, length, array)
+                             : nullptr;
+  return after != nullptr ? after : model::read(reading, at, type, array);
+}
+
 Position read_array(Source& source, Reading& reading, Position at, const Type& type, void* list) {
   const Item item = item_at(at, source.reader.end);
   const Head& head = item.head;
@@ -196,12 +205,7 @@ Position read_array(Source& source, Reading& reading, Position at, const Type& t
   }
   if (!is_there || head.major != Major::array || item.tag != no_tag || table_of(element).construct == nullptr)
     return model::read(reading, at, type, list);
-  if (is_fixed) {
-    const Position after = form_of(element) < Form::string && length * size == table_of(type).size
-                               ? take_row(head.content, source.reader.end, element, length, list)
-                               : nullptr;
-    return after != nullptr ? after : model::read(reading, at, type, list);
-  }
+  if (is_fixed) return read_row(source, reading, at, head, type, list);
   if (operations->reserve == nullptr || (!model::is_scalar(element) && reading.graph() != nullptr))
     return model::read(reading, at, type, list);
   operations->clear(type, list);

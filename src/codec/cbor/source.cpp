@@ -67,6 +67,17 @@ Position Source::read_big_integer(const Item& big, std::string& text) {
   return text = integer_text(bytes, big.tag == big_negative_tag), after;
 }
 
+/// As people write it, where the point falls among the digits.
+static void add_exponent(std::string& number, const std::string& exponent) {
+  const std::size_t places = exponent.size() <= 5 && exponent.starts_with('-') ? std::stoul(exponent.substr(1)) : 0;
+  const std::size_t digits = number.size() - (number.starts_with('-') ? 1 : 0);
+  if (places != 0 && places <= digits) {
+    number.insert(number.size() - places, places == digits ? "0." : ".");
+  } else {
+    number += 'e' + exponent;
+  }
+}
+
 Position Source::read_tagged(Position at, const Item& tagged, std::string_view& text) {
   if (tagged.tag == date_text_tag) return reader.read_string(tagged.start, text, text_);
   Position after = tagged.head.content;
@@ -80,13 +91,7 @@ Position Source::read_tagged(Position at, const Item& tagged, std::string_view& 
   } else if (std::string exponent; tagged.tag == decimal_tag) {
     after = read_big_integer(item(after), exponent);
     if (after != nullptr) after = read_big_integer(item(after), text_);
-    // As people write it, where the point falls among the digits.
-    const std::size_t places = exponent.size() <= 5 && exponent.starts_with('-') ? std::stoul(exponent.substr(1)) : 0;
-    if (after != nullptr && places != 0 && places <= text_.size() - (text_.starts_with('-') ? 1 : 0)) {
-      text_.insert(text_.size() - places, places == text_.size() - (text_.starts_with('-') ? 1 : 0) ? "0." : ".");
-    } else {
-      text_ += 'e' + exponent;
-    }
+    if (after != nullptr) add_exponent(text_, exponent);
   } else {
     after = read_big_integer(tagged, text_);
   }

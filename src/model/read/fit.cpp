@@ -190,6 +190,10 @@ Fit fit(Reading& reading, Position at, const Type& type) {
   return form == Form::record ? fit_object(reading, at, &type, false) : impossible;
 }
 
+bool loses_as_much(Fit one, Fit other, Shape shape) noexcept {
+  return !other.impossible && one.lost != 0 && one.lost == other.lost && shape >= array_shape;
+}
+
 // The writer marks no value that is of the first alternative of its shape, so that one wins if it loses nothing.
 // Likewise an object that names no class is never one of our classes, if anything else can hold it.
 Choice make_choice(Reading& reading, Position at, const VariantModel& model, Shape shape) {
@@ -205,9 +209,8 @@ Choice make_choice(Reading& reading, Position at, const VariantModel& model, Sha
       const Fit found = fit(reading, at, *alternatives[index].type);
       if (found.impossible) continue;
       if (turn != 1 && found.is_exact()) return {index, found};
-      const bool loses_as_much =
-          !best.fit.impossible && found.lost != 0 && found.lost == best.fit.lost && shape >= array_shape;
-      const bool is_tie = loses_as_much || (turn == 1 && found == best.fit && alternatives[best.index].is_class);
+      const bool is_tie = loses_as_much(found, best.fit, shape) ||
+                          (turn == 1 && found == best.fit && alternatives[best.index].is_class);
       if (found < best.fit) {
         best = {index, found, is_tie ? std::optional(best.index) : std::nullopt};
       } else if (is_tie) {

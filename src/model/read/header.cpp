@@ -58,6 +58,18 @@ bool is_envelope(Reading& reading, const Expected& expected, const Scanned& keys
 
 bool can_name(Shape shape) noexcept { return shape == string_shape || shape == integer_shape; }
 
+/// Whether the key is the tag of the class that its value names.
+bool names_own_class(Reading& reading, const Family& family, std::string_view key, Position value) {
+  const auto tag = std::ranges::find(family.tags, key);
+  if (tag == family.tags.end() || !can_name(reading.shape_at(value))) return false;
+  const std::uint32_t found = family.position_of(reading.text_at(value), reading.strict);
+  return found < family.members.size() && family.members[found].info->tag == *tag;
+}
+
+bool may_be_envelope_key(Role role, bool exact, bool strict) noexcept {
+  return (role == Role::type || role == Role::body) && (exact || !strict);
+}
+
 }  // namespace
 
 bool read_header(Reading& reading, Position at, const Expected& expected, Header& header, bool may_trust) {
@@ -73,8 +85,7 @@ bool read_header(Reading& reading, Position at, const Expected& expected, Header
   const Position after = source.scan_members(at, [&](std::string_view key, Position, Position value) -> Position {
     const Role role = role_of(key);
     const bool exact = key == "Type" || key == "Body";
-    const bool may_be_envelope = (role == Role::type || role == Role::body) && (exact || !reading.strict);
-    if (may_be_envelope && keys.take(role, exact, source.shape_at(value), value)) {
+    if (may_be_envelope_key(role, exact, reading.strict) && keys.take(role, exact, source.shape_at(value), value)) {
       keys.type_is_tag = keys.type_is_tag || (role == Role::type && is_tag(reading, expected, key));
       keys.exact_fields += static_cast<int>(own_keys == 2 && is_field(key));
       const bool is_whole = role == Role::body && keys.type != nullptr;
@@ -136,12 +147,7 @@ bool find_name(Reading& reading, const Type* declared, const Family& family, Hea
         if (info != nullptr && info->keys.exact(key) != NameIndex::none) return source.look_past(value);
         const Role role = role_of(key);
         const bool is_like_tag = !reading.strict && !own_tag.empty() && equal_ignoring_case(key, own_tag);
-        const auto tag = std::ranges::find(family.tags, key);
-        if (tag != family.tags.end() && can_name(source.shape_at(value))) {
-          const std::uint32_t found = family.position_of(reading.text_at(value), reading.strict);
-          if (found < family.members.size() && family.members[found].info->tag == *tag)
-            return header.name = value, nullptr;
-        }
+        if (names_own_class(reading, family, key, value)) return header.name = value, nullptr;
         const bool is_known_key = (role == Role::class_name || role == Role::type_name) && !reading.strict &&
                                   source.shape_at(value) == string_shape;
         if (is_known_key && !is_tagged) return header.name = value, nullptr;

@@ -43,7 +43,7 @@ WAYBILL_COLD const Omissions& find_omissions(const ClassModel& model) {
   thread_local const ClassModel* under_way = nullptr;
   if (under_way == &model || table_of(*model.type).construct == nullptr) return unknown;
   const Scoped guard(under_way, &model);
-  const auto found = std::make_shared<Omissions>();
+  auto found = std::make_shared<Omissions>();
   Temporary fresh(*model.type);
   fresh.construct();
   find_given({model.type, fresh.address()}, static_cast<const char*>(fresh.address()), found->given);
