@@ -1,9 +1,9 @@
 // Links of one process that share a name. Each is a peer of every other, and a write goes straight to its inbox.
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <map>
 #include <mutex>
-#include <shared_mutex>
 
 #include "text/text.hpp"
 #include "transport/transport.hpp"
@@ -16,19 +16,33 @@ class Member {
  public:
   Member(Host& host, std::string name) : host_(&host), name_(std::move(name)) {}
 
+  /// No lock is held during the call, since it may visit the visitor's own link in turn.
   template <class Function>
   void visit(Function function) {
-    const std::shared_lock lock(mutex_);
-    if (host_ != nullptr) function(*host_);
+    const auto end_visit = [this](Host* /*host*/) {
+      const std::lock_guard lock(mutex_);
+      if (--visitors_ == 0 && host_ == nullptr) deserted_.notify_all();
+    };
+    const std::unique_ptr<Host, decltype(end_visit)> host(begin_visit(), end_visit);
+    if (host) function(*host);
   }
   void leave() {
-    const std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     host_ = nullptr;
+    deserted_.wait(lock, [this] { return visitors_ == 0; });
   }
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
  private:
-  std::shared_mutex mutex_;
+  Host* begin_visit() {
+    const std::lock_guard lock(mutex_);
+    if (host_ != nullptr) ++visitors_;
+    return host_;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable deserted_;
+  std::size_t visitors_ = 0;
   Host* host_;
   std::string name_;
 };
