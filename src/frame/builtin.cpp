@@ -118,7 +118,9 @@ class JsonFraming final : public Builtin {
     std::string_view text = out.view().substr(start);
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
     json::Scan scan;
-    const std::size_t end = text.empty() || is_control(text.front()) ? 0 : scan.find_end(text);
+    // The receiver would skip a gap that the scan takes for a word, and then find other messages.
+    const bool is_no_value = text.empty() || is_control(text.front()) || json::gap_length(text) != 0;
+    const std::size_t end = is_no_value ? 0 : scan.find_end(text);
     if (end == 0 && scan.in_word()) {
       out.append("\n");  // Or 1 and 2 would arrive as 12.
       return {};

@@ -173,6 +173,21 @@ Position take_row(Position at, Position end, const Type& element, std::size_t co
   return at;
 }
 
+/// The numbers of a typed array may lie at any address. Those that are not aligned pass through the cache, in pieces.
+void append_numbers(const Type& type, void* list, Position first, std::size_t length) {
+  const auto& operations = operations_of<detail::ListOperations>(type);
+  const std::size_t size = table_of(element_of(type)).size;
+  if (reinterpret_cast<std::uintptr_t>(first) % size == 0)
+    return operations.append_run(type, list, {first, length / size});
+  if (operations.reserve != nullptr) operations.reserve(type, list, length / size);
+  alignas(std::max_align_t) char piece[4096];
+  for (std::size_t done = 0; done < length; done += sizeof piece) {
+    const std::size_t bytes = std::min(sizeof piece, length - done);
+    std::memcpy(piece, first + done, bytes);
+    operations.append_run(type, list, {piece, bytes / size});
+  }
+}
+
 Position read_row(Source& source, Reading& reading, Position at, const Head& head, const Type& type, void* array) {
   const Type& element = element_of(type);
   const auto length = static_cast<std::size_t>(head.argument);
@@ -200,7 +215,7 @@ Position read_array(Source& source, Reading& reading, Position at, const Type& t
     if (!is_fixed && operations->append_run != nullptr) {
       if (!reading.charge(at, length)) return nullptr;
       operations->clear(type, list);
-      return operations->append_run(type, list, {head.content, length / size}), head.content + length;
+      return append_numbers(type, list, head.content, length), head.content + length;
     }
   }
   if (!is_there || head.major != Major::array || item.tag != no_tag || table_of(element).construct == nullptr)
