@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "text/names.hpp"
+#include "text/utf8.hpp"
 
 namespace waybill::unreal {
 namespace {
@@ -170,7 +171,7 @@ class Defaults {
     // Without its enum's name, that of a constant would look the same.
     const bool is_enumerator = type.enumeration != nullptr ? type.enumeration->values.contains(name)
                                                            : expression.text.starts_with(std::string(type.name) + "::");
-    return is_enumerator ? Known(name) : std::nullopt;
+    return is_enumerator && is_utf8(name) ? Known(name) : std::nullopt;
   }
 
   static bool is_braced(const Expression& part) { return part.kind == Expression::Kind::call && part.text.empty(); }
